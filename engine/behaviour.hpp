@@ -1,0 +1,85 @@
+// What the engine knows of a kind of behaviour: its ports, and how to make the kernel that runs it.
+#pragma once
+
+#include "engine/node_type.hpp"
+
+#include <bit>
+
+namespace x3flow {
+
+class Cascade;
+struct Family;
+
+/// Nodes of one behaviour lie side by side in lanes, sixteen to a block.
+inline constexpr std::uint32_t blockLanes = 16;
+using LaneMask = std::uint16_t;
+inline constexpr LaneMask allLanes = 0xFFFF;
+
+constexpr LaneMask laneBit(std::uint32_t lane) { return static_cast<LaneMask>(1U << (lane % blockLanes)); }
+
+template <class Visitor>
+void forEachLane(unsigned lanes, Visitor&& visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::uint32_t>(std::countr_zero(lanes)));
+}
+
+struct PortOptions {
+  /// Its events go before all others of the timestamp, as stopTime's do.
+  bool first = false;
+  /// The node decides whether an event is stored. Otherwise it is stored and sent on before the node reacts.
+  bool guarded = false;
+  /// A stored field that the node changes of its own accord.
+  bool spontaneous = false;
+  /// Where it has one source, the kernel reads that directly, a block at a time. At most one per behaviour.
+  bool streamed = false;
+};
+
+struct PortInfo {
+  /// The field's name; empty for state that is no field.
+  std::string_view name;
+  FieldType type = FieldType::SFBool;
+  Access access = Access::inputOnly;
+  PortOptions options;
+};
+
+/// The lanes of one block that have something to do.
+struct Job {
+  std::uint32_t unit = 0;
+  std::uint32_t block = 0;
+  /// Their streamed port has an event.
+  LaneMask streamed = 0;
+  /// They have other events.
+  LaneMask addressed = 0;
+  /// They asked to be woken.
+  LaneMask woken = 0;
+
+  [[nodiscard]] LaneMask lanes() const { return streamed | addressed | woken; }
+};
+
+/// Runs all the nodes of one behaviour in one world, and holds whatever state they have beyond their fields.
+class Kernel {
+ public:
+  Kernel() = default;
+  Kernel(const Kernel&) = default;
+  Kernel& operator=(const Kernel&) = delete;
+  virtual ~Kernel() = default;
+
+  [[nodiscard]] virtual std::unique_ptr<Kernel> clone() const = 0;
+  /// Prepares a node before its first frame.
+  virtual void start(Cascade& cascade, std::uint32_t lane) = 0;
+  /// The jobs do not depend on each other.
+  virtual void run(Cascade& cascade, List<Job> jobs) = 0;
+};
+
+struct Behaviour {
+  std::vector<PortInfo> ports;
+  std::unique_ptr<Kernel> (*makeKernel)(const Family&) = nullptr;
+  /// Makes Family::shared.
+  std::shared_ptr<void> (*makeShared)(const Family&) = nullptr;
+  /// All of a scene's nodes with this behaviour react together, as the members of a binding stack do.
+  bool reactsAsOne = false;
+};
+
+/// The behaviour of a routed field that only keeps its events and passes them on.
+const Behaviour& relayOf(FieldType type);
+
+}  // namespace x3flow

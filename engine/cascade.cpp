@@ -1,0 +1,216 @@
+#include "engine/cascade.hpp"
+
+namespace x3flow {
+namespace {
+
+void sortByOrder(std::span<const Link*> events) {
+  if (events.size() < 2) return;
+  // IS can carry one ROUTE to several ports.
+  std::sort(events.begin(), events.end(), [](const Link* a, const Link* b) {
+    return std::tie(a->order, a->vertex, a->lane, a->port) < std::tie(b->order, b->vertex, b->lane, b->port);
+  });
+}
+
+}  // namespace
+
+Kernels::Kernels(const Program& program) {
+  for (const Family& family : program.families) kernels_.push_back(family.behaviour->makeKernel(family));
+}
+
+Kernels::Kernels(const Kernels& other) {
+  kernels_.reserve(other.kernels_.size());
+  for (const auto& kernel : other.kernels_) kernels_.push_back(kernel->clone());
+}
+
+CascadeState::CascadeState(const Program& program)
+    : store(program.initialStore), kernels(program), sentAt(program.slotCount), awake(program.units.size()) {}
+
+Cascade::Cascade(const Program& program, std::optional<double> origin)
+    : program_(program),
+      state_(program),
+      dirty_(program.units.size()),
+      pending_(program.units.size()),
+      lastArrival_(program.units.size() * blockLanes) {
+  state_.origin = origin;
+  for (std::uint32_t id = 0; id < program.families.size(); ++id) {
+    const Family& family = program.families[id];
+    const std::size_t count = family.behaviour->reactsAsOne ? 1 : family.lanes.size();
+    for (std::uint32_t lane = 0; lane < count; ++lane) {
+      if (family.lanes[lane].vertex != none) state_.kernels[id].start(*this, lane);
+    }
+  }
+}
+
+void Cascade::begin(double now) {
+  if (state_.stamp == std::numeric_limits<Stamp>::max()) renumberStamps();
+  ++state_.stamp;
+  state_.before = state_.frames++ == 0 ? now : state_.now;
+  state_.now = now;
+  firings_.clear();
+  arrivals_.clear();
+  posted_.clear();
+  for (const std::uint32_t unit : state_.awakeUnits) wake(unit, std::exchange(state_.awake[unit], 0));
+  state_.awakeUnits.clear();
+  state_.alarms.ring(now, [&](std::uint32_t vertex) { wake(vertex / blockLanes, laneBit(vertex)); });
+}
+
+// Only the order of stamps matters, so when they run out each is replaced by its rank.
+void Cascade::renumberStamps() {
+  std::vector<Stamp> used = state_.sentAt;
+  std::sort(used.begin(), used.end());
+  used.erase(std::unique(used.begin(), used.end()), used.end());
+  for (Stamp& stamp : state_.sentAt) {
+    stamp = static_cast<Stamp>(std::lower_bound(used.begin(), used.end(), stamp) - used.begin());
+  }
+  state_.stamp = static_cast<Stamp>(used.size());
+}
+
+void Cascade::wake(std::uint32_t unit, LaneMask lanes) {
+  pending_[unit].woken |= lanes;
+  dirty_.insert(unit);
+}
+
+void Cascade::post(Address to, Cell from, Edit edit) {
+  Link link = program_.linkTo(to);
+  link.from = from;
+  link.order = Link::orderOf(program_.portAt(to), true, posted_.size());
+  link.edit = edit;
+  posted_.push_back(link);
+}
+
+void Cascade::run() {
+  for (const Link& link : posted_) arrive(link);
+  for (auto first = dirty_.first(0); first;) {
+    const Unit& head = program_.units[*first];
+    const Batch& batch = program_.batches[head.batch];
+    jobs_.clear();
+    dirty_.drain(*first, batch.endUnit, [&](std::uint32_t unit) {
+      const Pending pending = std::exchange(pending_[unit], {});
+      jobs_.push_back({unit, program_.units[unit].block, pending.streamed, pending.addressed, pending.woken});
+    });
+    if (batch.isCycle) {
+      runCycle(batch);
+    } else {
+      state_.kernels[head.family].run(*this, jobs_);
+    }
+    first = dirty_.first(batch.endUnit);
+  }
+}
+
+LaneMask Cascade::partOf(const Bundle& bundle, LaneMask fired) const {
+  LaneMask reached = 0;
+  forEachLane(bundle.to, [&](std::uint32_t lane) {
+    if ((fired & laneBit(program_.streamSlots[bundle.unit * blockLanes + lane])) != 0)
+      reached |= laneBit(lane);
+  });
+  return reached;
+}
+
+List<const Link*> Cascade::eventsOf(const Job& job, std::uint32_t lane) {
+  const std::uint32_t vertex = job.unit * blockLanes + lane;
+  events_.clear();
+  if ((job.streamed & laneBit(lane)) != 0) {
+    streamedEvent_ = {.from = program_.streamCells[vertex],
+                      .order = program_.streamOrders[vertex],
+                      .vertex = vertex,
+                      .lane = job.block * blockLanes + lane,
+                      .port = program_.families[program_.units[job.unit].family].streamedPort};
+    events_.push_back(&streamedEvent_);
+  }
+  if ((job.addressed & laneBit(lane)) != 0) {
+    for (std::uint32_t i = lastArrival_[vertex]; i != none; i = arrivals_[i].previous) {
+      events_.push_back(arrivals_[i].link);
+    }
+  }
+  sortByOrder(events_);
+  return events_;
+}
+
+void Cascade::accept(const Link& event, const Column& column) {
+  const Cell to = column.at(event.lane).cell;
+  Store& store = state_.store;
+  if (event.edit != nullptr) {
+    store.write(to, event.edit(store.read(to, column.type), store.read(event.from, column.type)));
+  } else {
+    store.copy(to, event.from, column.type);
+  }
+}
+
+void Cascade::reportOverflow(FieldRef field) {
+  constexpr std::size_t mostReported = 100;
+  if (overflows_.size() < mostReported &&
+      std::find(overflows_.begin(), overflows_.end(), field) == overflows_.end()) {
+    overflows_.push_back(field);
+  }
+}
+
+// The cycle's timers and followers advance; then its events go first in, first out, one to a reaction.
+void Cascade::runCycle(const Batch& cycle) {
+  inCycle_ = true;
+  cycleQueue_.clear();
+  for (const Job& job : jobs_) {
+    forEachLane(job.addressed, [&](std::uint32_t lane) {
+      const List<const Link*> events = eventsOf(job, lane);
+      cycleQueue_.insert(cycleQueue_.end(), events.begin(), events.end());
+    });
+  }
+  sortByOrder(cycleQueue_);
+  for (const Job& job : jobs_) {
+    if (job.woken != 0) reactInCycle(cycle, {.unit = job.unit, .block = job.block, .woken = job.woken});
+  }
+  for (std::size_t next = 0; next < cycleQueue_.size();) {
+    const Link& event = *cycleQueue_[next++];
+    const std::uint32_t unit = event.vertex / blockLanes;
+    lastArrival_[event.vertex] = static_cast<std::uint32_t>(arrivals_.size());
+    arrivals_.push_back({&event, none});
+    reactInCycle(cycle,
+                 {.unit = unit, .block = program_.units[unit].block, .addressed = laneBit(event.vertex)});
+  }
+  inCycle_ = false;
+}
+
+void Cascade::reactInCycle(const Batch& cycle, const Job& job) {
+  const std::size_t firstFiring = firings_.size();
+  const std::size_t firstArrival = arrivals_.size();
+  state_.kernels[program_.units[job.unit].family].run(*this, {&job, 1});
+
+  // Nothing is routed from the ports themselves, so what they sent can still be cut.
+  cycleSends_.clear();
+  for (const Firing firing : firings().subspan(firstFiring)) {
+    forEachLane(firing.lanes,
+                [&](std::uint32_t lane) { cycleSends_.push_back(firing.block * blockLanes + lane); });
+  }
+  firings_.resize(firstFiring);
+  std::sort(cycleSends_.begin(), cycleSends_.end());
+  std::for_each(cycleSends_.begin(), std::unique(cycleSends_.begin(), cycleSends_.end()),
+                [&](Slot slot) { leaveCycle(slot); });
+
+  const std::size_t queued = cycleQueue_.size();
+  for (const Arrival& arrival : std::span(arrivals_).subspan(firstArrival)) {
+    const std::uint32_t unit = arrival.link->vertex / blockLanes;
+    if (unit >= cycle.endUnit) continue;
+    pending_[unit] = {};
+    dirty_.erase(unit);
+    cycleQueue_.push_back(arrival.link);
+  }
+  sortByOrder(std::span(cycleQueue_).subspan(queued));
+}
+
+void Cascade::leaveCycle(Slot slot) {
+  const auto& [outlet, address] = program_.outlets.at(slot);
+  const Family& family = program_.families[address.family];
+  const Column& column = family.columns[address.port];
+  const Cell own = column.at(address.lane).cell;
+  if (state_.sentAt[outlet.slot] != state_.stamp) {
+    state_.store.copy(outlet.cell, own, column.type);
+    fire(outlet.slot / blockLanes, laneBit(outlet.slot));
+  } else if (program_.portAt(address).access == Access::outputOnly) {
+    // The loop is cut. The output goes on reading as what it sent, and the node may announce its state next
+    // frame.
+    state_.store.copy(own, outlet.cell, column.type);
+    const std::uint32_t vertex = family.lanes[address.lane].vertex;
+    keepAwake(vertex / blockLanes, laneBit(vertex));
+  }
+}
+
+}  // namespace x3flow

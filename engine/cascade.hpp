@@ -1,0 +1,164 @@
+// Runs a Program, one timestamp at a time. docs/semantics.md has the rules.
+#pragma once
+
+#include "engine/agenda.hpp"
+#include "engine/program.hpp"
+
+namespace x3flow {
+
+/// Numbers the frames, so that "sent in this frame" and "changed since" are comparisons. 0 is never.
+using Stamp = std::uint32_t;
+
+/// The kernels of one world, by family. Copies are deep.
+class Kernels {
+ public:
+  explicit Kernels(const Program& program);
+  Kernels(const Kernels& other);
+  Kernels(Kernels&&) = default;
+  Kernels& operator=(const Kernels& other) { return *this = Kernels(other); }
+  Kernels& operator=(Kernels&&) = default;
+  ~Kernels() = default;
+
+  Kernel& operator[](std::uint32_t family) const { return *kernels_[family]; }
+
+ private:
+  std::vector<std::unique_ptr<Kernel>> kernels_;
+};
+
+/// Everything that a cascade carries from one frame to the next.
+struct CascadeState {
+  explicit CascadeState(const Program& program);
+
+  Store store;
+  Kernels kernels;
+  /// By slot.
+  std::vector<Stamp> sentAt;
+  Stamp stamp = 0;
+  std::uint64_t frames = 0;
+  double now = 0;
+  /// The time of the frame before; in frame 0, of that frame.
+  double before = 0;
+  /// The absolute time of the load, if times in files are to be taken at their word.
+  std::optional<double> origin;
+  /// By unit: the lanes that run in the next frame, whatever happens.
+  std::vector<LaneMask> awake;
+  std::vector<std::uint32_t> awakeUnits;
+  Alarms alarms;
+};
+
+class Cascade {
+ public:
+  /// Some slots of one block that have sent.
+  struct Firing {
+    std::uint32_t block;
+    LaneMask lanes;
+  };
+
+  Cascade(const Program& program, std::optional<double> origin);
+
+  [[nodiscard]] const Program& program() const { return program_; }
+  [[nodiscard]] const CascadeState& state() const { return state_; }
+  CascadeState& state() { return state_; }
+  Store& store() { return state_.store; }
+
+  /// A frame is begin(), a post() for each of the host's events, and run().
+  void begin(double now);
+  void post(Address to, Cell from, Edit edit);
+  void run();
+  /// What the last frame sent.
+  [[nodiscard]] List<Firing> firings() const { return firings_; }
+  /// Ports that were about to send NaN or infinity, each once.
+  [[nodiscard]] const std::vector<FieldRef>& overflows() const { return overflows_; }
+
+  // For kernels.
+
+  /// Announces slots whose cells hold new values. They must not have sent in this frame.
+  void fire(std::uint32_t block, LaneMask lanes);
+  /// Receivers read the cell when their turn comes, so a second send only replaces the value.
+  void send(Slot slot) {
+    if (inCycle_ || state_.sentAt[slot] != state_.stamp) fire(slot / blockLanes, laneBit(slot));
+  }
+  /// Stores an event in a port.
+  void accept(const Link& event, const Column& column);
+  /// The events of one of a job's lanes, in order. Valid until the next call.
+  List<const Link*> eventsOf(const Job& job, std::uint32_t lane);
+  void keepAwake(std::uint32_t unit, LaneMask lanes) {
+    if (state_.awake[unit] == 0) state_.awakeUnits.push_back(unit);
+    state_.awake[unit] |= lanes;
+  }
+  void reportOverflow(FieldRef field);
+
+ private:
+  struct Pending {
+    LaneMask streamed = 0;
+    LaneMask addressed = 0;
+    LaneMask woken = 0;
+  };
+  /// The events of one vertex make a list, newest first.
+  struct Arrival {
+    const Link* link;
+    std::uint32_t previous;
+  };
+
+  void wake(std::uint32_t unit, LaneMask lanes);
+  void arrive(const Link& link);
+  [[nodiscard]] LaneMask partOf(const Bundle& bundle, LaneMask fired) const;
+  void runCycle(const Batch& cycle);
+  void reactInCycle(const Batch& cycle, const Job& job);
+  void leaveCycle(Slot slot);
+  void renumberStamps();
+
+  const Program& program_;
+  CascadeState state_;
+
+  // The rest is scratch for one frame, and keeps its capacity.
+  DirtySet dirty_;
+  std::vector<Pending> pending_;
+  std::vector<std::uint32_t> lastArrival_;
+  std::vector<Arrival> arrivals_;
+  std::vector<Link> posted_;
+  std::vector<Job> jobs_;
+  std::vector<Firing> firings_;
+  std::vector<const Link*> events_;
+  Link streamedEvent_;
+  bool inCycle_ = false;
+  std::vector<const Link*> cycleQueue_;
+  std::vector<Slot> cycleSends_;
+  std::vector<FieldRef> overflows_;
+};
+
+inline void Cascade::arrive(const Link& link) {
+  const std::uint32_t unit = link.vertex / blockLanes;
+  LaneMask& addressed = pending_[unit].addressed;
+  arrivals_.push_back({&link, (addressed & laneBit(link.vertex)) != 0 ? lastArrival_[link.vertex] : none});
+  lastArrival_[link.vertex] = static_cast<std::uint32_t>(arrivals_.size() - 1);
+  addressed |= laneBit(link.vertex);
+  dirty_.insert(unit);
+}
+
+inline void Cascade::fire(std::uint32_t block, LaneMask lanes) {
+  const Stamp stamp = state_.stamp;
+  Stamp* stamps = &state_.sentAt[std::size_t{block} * blockLanes];
+  if (lanes == allLanes) {
+    std::fill_n(stamps, blockLanes, stamp);
+  } else {
+    forEachLane(lanes, [&](std::uint32_t lane) { stamps[lane] = stamp; });
+  }
+  firings_.push_back({block, lanes});
+
+  const Fanout fanout = program_.fanouts[block];
+  for (std::uint32_t i = fanout.firstBundle, end = program_.fanouts[block + 1].firstBundle; i < end; ++i) {
+    const Bundle bundle = program_.bundles[i];
+    const LaneMask fired = lanes & bundle.from;
+    if (fired == 0) continue;
+    pending_[bundle.unit].streamed |= fired == bundle.from ? bundle.to : partOf(bundle, fired);
+    dirty_.insert(bundle.unit);
+  }
+  forEachLane(lanes & fanout.linked, [&](std::uint32_t lane) {
+    const Slot slot = block * blockLanes + lane;
+    for (std::uint32_t i = program_.firstLink[slot]; i < program_.firstLink[slot + 1]; ++i)
+      arrive(program_.links[i]);
+  });
+}
+
+}  // namespace x3flow

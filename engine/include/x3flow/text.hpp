@@ -1,0 +1,21 @@
+// Values as text. Numbers are the shortest that read back as the same bits, in any locale.
+#pragma once
+
+#include <x3flow/scene.hpp>
+#include <x3flow/value.hpp>
+
+namespace x3flow {
+
+/// In Classic VRML syntax, as events files take it. Nodes are named from `scene`, which may be null for NULL.
+/// `digits` rounds floats, for people.
+void appendClassic(std::string& text, const Value& value, const Scene* scene, int digits = 0);
+
+/// Booleans, numbers and strings; a flat array for a vector, rotation, matrix or image; an array of those for
+/// an MF value; a node's name, or null.
+void appendJson(std::string& text, const Value& value, const Scene* scene);
+
+/// Quoted and escaped. Bytes that are not UTF-8 are taken for Latin-1.
+void appendJson(std::string& text, std::string_view string);
+void appendNumber(std::string& text, double number);
+
+}  // namespace x3flow

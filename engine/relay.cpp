@@ -1,0 +1,50 @@
+// A routed field with no behaviour keeps the last event that it gets, and sends that one.
+#include "engine/cascade.hpp"
+
+namespace x3flow {
+namespace {
+
+class Relay final : public Kernel {
+ public:
+  explicit Relay(const Family& family) : column_(family.columns.front()) {}
+
+  [[nodiscard]] std::unique_ptr<Kernel> clone() const override { return std::make_unique<Relay>(*this); }
+  void start(Cascade& /*cascade*/, std::uint32_t /*lane*/) override {}
+
+  void run(Cascade& cascade, List<Job> jobs) override {
+    for (const Job& job : jobs) {
+      const std::uint32_t firstLane = job.block * blockLanes;
+      const Cell* sources = &cascade.program().streamCells[std::size_t{job.unit} * blockLanes];
+      forEachLane(job.streamed & ~job.addressed, [&](std::uint32_t lane) {
+        cascade.store().copy(column_.at(firstLane + lane).cell, sources[lane], column_.type);
+      });
+      forEachLane(job.addressed, [&](std::uint32_t lane) {
+        for (const Link* event : cascade.eventsOf(job, lane)) cascade.accept(*event, column_);
+      });
+      if (const LaneMask received = job.streamed | job.addressed; received != 0) {
+        cascade.fire(column_.at(firstLane).slot / blockLanes, received);
+      }
+    }
+  }
+
+ private:
+  Column column_;
+};
+
+}  // namespace
+
+const Behaviour& relayOf(FieldType type) {
+  static const auto relays = [] {
+    std::array<Behaviour, fieldTypeCount> all;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      all[i].ports = {{"value", FieldType(i), Access::inputOutput, {.streamed = true}}};
+      all[i].makeKernel = [](const Family& family) -> std::unique_ptr<Kernel> {
+        return std::make_unique<Relay>(family);
+      };
+    }
+    return all;
+  }();
+  return relays[static_cast<std::size_t>(type)];
+}
+
+}  // namespace x3flow

@@ -1,0 +1,17 @@
+#include <x3flow/scene.hpp>
+
+#include "engine/field_names.hpp"
+#include "engine/program.hpp"
+
+namespace x3flow {
+
+const std::vector<Diagnostic>& Scene::warnings() const { return program_->graph.sources.warnings(); }
+
+std::string Scene::name(NodeId node) const {
+  if (indexOf(node) >= program_->graph.nodes.size()) throw Error("this is no node of the scene");
+  return program_->graph.pathOf(node);
+}
+
+NodeId Scene::node(std::string_view name) const { return findNode(program_->graph, name); }
+
+}  // namespace x3flow

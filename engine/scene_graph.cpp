@@ -1,0 +1,65 @@
+#include "engine/scene_graph.hpp"
+
+namespace x3flow {
+
+const FieldValue* SceneGraph::written(FieldRef ref) const {
+  for (const FieldValue& value : valuesOf(ref.node)) {
+    if (value.field == ref.field) return &value;
+  }
+  return nullptr;
+}
+
+const Value& SceneGraph::authored(FieldRef ref) const {
+  const FieldValue* value = written(ref);
+  return value != nullptr ? value->value : info(ref).initial;
+}
+
+NodeId SceneGraph::resolve(NodeId node) const {
+  while (node != NodeId::null && typeOf(node).isPlaceholder) node = NodeId{(*this)[node].contents};
+  return node;
+}
+
+NodeId SceneGraph::standsFor(NodeId node) const {
+  if (resolve(node) != NodeId::null) node = resolve(node);
+  while (node != NodeId::null && typeOf(node).isPrototype && (*this)[node].contents != none) {
+    const std::vector<NodeId>& body = scopes[(*this)[node].contents].roots;
+    // Only a body's own node: one that it was given could be the instance again.
+    if (body.empty() || typeOf(body.front()).isPlaceholder) break;
+    node = body.front();
+  }
+  return node;
+}
+
+std::string_view SceneGraph::nameOf(NodeId node) const {
+  const Scope& scope = scopes[(*this)[node].scope];
+  return scope.names->ofNode[indexOf(node) - scope.firstNode];
+}
+
+std::string SceneGraph::pathOf(NodeId node) const {
+  std::string path;
+  for (; node != NodeId::null; node = scopes[(*this)[node].scope].owner) {
+    const std::string_view name = nameOf(node);
+    path.insert(
+        0, (name.empty() ? '<' + typeOf(node).name + '>' : std::string(name)) + (path.empty() ? "" : "/"));
+  }
+  return path;
+}
+
+void SceneGraph::collectReceivers(FieldRef ref, std::vector<FieldRef>& receivers) const {
+  const auto forward = forwards.empty() ? forwards.end() : forwards.find(ref.key());
+  if (forward == forwards.end()) {
+    receivers.push_back(ref);
+    return;
+  }
+  for (const FieldRef next : forward->second) collectReceivers(next, receivers);
+}
+
+void NodeCheck::warn(Problem problem, std::string_view field, std::string_view message) const {
+  const FieldValue* value = graph.written(ref(field));
+  const std::string_view name = graph.nameOf(node);
+  graph.sources.warn(
+      problem, value != nullptr ? value->place : graph[node].place,
+      (name.empty() ? graph.typeOf(node).name : std::string(name)) + ' ' + std::string(message));
+}
+
+}  // namespace x3flow

@@ -1,0 +1,143 @@
+// A scene as it was written, with PROTO instances and Inlines flattened: nodes, values, names and ROUTEs.
+#pragma once
+
+#include "engine/node_type.hpp"
+#include "engine/sources.hpp"
+
+#include <compare>
+#include <map>
+
+namespace x3flow {
+
+inline constexpr std::uint32_t none = 0xFFFFFFFF;
+
+constexpr std::uint32_t indexOf(NodeId node) { return static_cast<std::uint32_t>(node); }
+
+struct FieldRef {
+  NodeId node = NodeId::null;
+  FieldIndex field = 0;
+
+  /// Unique, and ordered by node and then by field.
+  [[nodiscard]] std::uint64_t key() const { return std::uint64_t{indexOf(node)} << 16U | field; }
+  static FieldRef ofKey(std::uint64_t key) { return {NodeId(key >> 16U), static_cast<FieldIndex>(key)}; }
+  bool operator==(const FieldRef&) const = default;
+};
+
+struct FieldValue {
+  FieldIndex field = 0;
+  Place place;
+  Value value;
+};
+
+struct Node {
+  const NodeType* type = nullptr;
+  Place place;
+  /// The fields that were written, as a range of SceneGraph::values.
+  std::uint32_t firstValue = 0;
+  std::uint32_t valueCount = 0;
+  std::uint32_t scope = 0;
+  /// The scope that a PROTO instance or Inline has brought in; or the node that a placeholder stands for.
+  std::uint32_t contents = none;
+};
+
+struct Route {
+  enum class Kind : std::uint8_t {
+    written,
+    /// Made by IS.
+    connection,
+    /// Made by IS, from an inputOutput field of an instance to a field that forwards to it.
+    share,
+  };
+
+  FieldRef from;
+  FieldRef to;
+  Place place;
+  std::uint32_t scope = 0;
+  Kind kind = Kind::written;
+};
+
+/// The DEF names of one file or PROTO body, which all of its instances share. Nodes count from its first.
+struct Names {
+  NameMap<std::uint32_t> nodes;
+  /// Empty for a node without DEF.
+  std::vector<std::string_view> ofNode;
+};
+
+/// One instance of a file or of a PROTO body.
+struct Scope {
+  /// The instance or Inline; null for the scene itself.
+  NodeId owner = NodeId::null;
+  std::uint32_t firstNode = 0;
+  /// Ten times the X3D version; 20 for VRML97.
+  int version = 0;
+  std::shared_ptr<const Names> names;
+  std::vector<NodeId> roots;
+};
+
+struct SceneGraph {
+  [[nodiscard]] const Node& operator[](NodeId node) const { return nodes[indexOf(node)]; }
+  [[nodiscard]] const NodeType& typeOf(NodeId node) const { return *(*this)[node].type; }
+  [[nodiscard]] const FieldInfo& info(FieldRef ref) const { return typeOf(ref.node).fields[ref.field]; }
+  [[nodiscard]] List<FieldValue> valuesOf(NodeId node) const {
+    return List<FieldValue>(values).subspan((*this)[node].firstValue, (*this)[node].valueCount);
+  }
+  /// Null unless the file gave the field a value.
+  [[nodiscard]] const FieldValue* written(FieldRef ref) const;
+  /// The written value, or else the default.
+  [[nodiscard]] const Value& authored(FieldRef ref) const;
+  /// The node itself, unless it is a placeholder. Null if that stands for nothing.
+  [[nodiscard]] NodeId resolve(NodeId node) const;
+  /// A PROTO instance stands in the scene graph for the first node of its body (4.4.4).
+  [[nodiscard]] NodeId standsFor(NodeId node) const;
+
+  /// Its DEF name, or nothing.
+  [[nodiscard]] std::string_view nameOf(NodeId node) const;
+  /// `Outer/Inner`, with `<Type>` for a node that has no name.
+  [[nodiscard]] std::string pathOf(NodeId node) const;
+  [[nodiscard]] std::string pathOf(FieldRef ref) const { return pathOf(ref.node) + '.' + info(ref).name; }
+
+  /// Appends the fields that receive what is sent to `ref`, following `forwards`.
+  void collectReceivers(FieldRef ref, std::vector<FieldRef>& receivers) const;
+
+  std::vector<Node> nodes;
+  std::vector<FieldValue> values;
+  /// In the order of declaration, without repeats.
+  std::vector<Route> routes;
+  /// The scene's own is the first.
+  std::vector<Scope> scopes;
+  /// By FieldRef::key: events sent to that field go to these instead. This is how IS carries them.
+  std::unordered_map<std::uint64_t, std::vector<FieldRef>> forwards;
+  /// The types that the files declared.
+  std::vector<std::shared_ptr<const NodeType>> declaredTypes;
+  Sources sources;
+};
+
+/// What a NodeType::check sees: one node, as it was written.
+class NodeCheck {
+ public:
+  /// `routeTargets` are sorted keys.
+  NodeCheck(SceneGraph& checked, NodeId id, List<std::uint64_t> routeTargets = {})
+      : graph(checked), node(id), routeTargets_(routeTargets) {}
+
+  template <class T>
+  [[nodiscard]] T get(std::string_view field) const {
+    return value(field).as<T>();
+  }
+  [[nodiscard]] const Value& value(std::string_view field) const { return graph.authored(ref(field)); }
+  [[nodiscard]] FieldRef ref(std::string_view field) const {
+    return {node, graph.typeOf(node).indexOf(field)};
+  }
+  [[nodiscard]] bool isRoutedTo(std::string_view field) const {
+    return std::binary_search(routeTargets_.begin(), routeTargets_.end(), ref(field).key());
+  }
+  /// Names the node, and points at the field where that was written.
+  void warn(Problem problem, std::string_view field, std::string_view message) const;
+
+  SceneGraph& graph;
+  NodeId node;
+
+ private:
+  List<std::uint64_t> routeTargets_;
+};
+
+}  // namespace x3flow

@@ -1,0 +1,53 @@
+#include "engine/sources.hpp"
+
+#include <algorithm>
+
+namespace x3flow {
+
+std::vector<std::uint32_t> lineStartsOf(std::string_view text) {
+  const char ending = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  std::vector<std::uint32_t> starts{0};
+  for (auto at = text.find(ending); at != std::string_view::npos; at = text.find(ending, at + 1)) {
+    starts.push_back(static_cast<std::uint32_t>(at + 1));
+  }
+  starts.shrink_to_fit();
+  return starts;
+}
+
+std::uint32_t Sources::add(std::string name, std::vector<std::uint32_t> lineStarts) {
+  files_.push_back({std::move(name), std::move(lineStarts)});
+  return static_cast<std::uint32_t>(files_.size() - 1);
+}
+
+void Sources::setLineStarts(std::uint32_t file, std::vector<std::uint32_t> lineStarts) {
+  files_[file].lineStarts = std::move(lineStarts);
+}
+
+Location Sources::locate(Place place) const {
+  const File& file = files_[place.file];
+  const auto next = std::upper_bound(file.lineStarts.begin(), file.lineStarts.end(), place.offset);
+  return {file.name, static_cast<std::uint32_t>(next - file.lineStarts.begin()), place.offset - next[-1] + 1};
+}
+
+void Sources::warn(Problem problem, Place place, std::string message) {
+  ++attempts_;
+  if (said_.emplace(place.file, place.offset, message).second) {
+    warnings_.push_back({problem, locate(place), std::move(message)});
+  }
+}
+
+void Sources::fail(Place place, std::string message) const {
+  throw LoadError(locate(place), std::move(message));
+}
+
+void Sources::sortWarnings() {
+  const auto key = [&](const Location& at) {
+    return std::tuple<bool, const std::string&, unsigned, unsigned>(at.file != name(0), at.file, at.line,
+                                                                    at.column);
+  };
+  std::stable_sort(warnings_.begin(), warnings_.end(), [&](const Diagnostic& a, const Diagnostic& b) {
+    return key(a.location) < key(b.location);
+  });
+}
+
+}  // namespace x3flow

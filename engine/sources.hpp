@@ -1,0 +1,51 @@
+// The files that a scene came from, and the warnings about them.
+#pragma once
+
+#include <x3flow/diagnostic.hpp>
+
+#include <set>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+namespace x3flow {
+
+/// A location in its compact form: a byte of a file.
+struct Place {
+  std::uint32_t file = 0;
+  std::uint32_t offset = 0;
+};
+
+/// The offset of each line of `text`. Lines end with LF, CRLF or CR.
+std::vector<std::uint32_t> lineStartsOf(std::string_view text);
+
+class Sources {
+ public:
+  std::uint32_t add(std::string name, std::vector<std::uint32_t> lineStarts);
+  void setLineStarts(std::uint32_t file, std::vector<std::uint32_t> lineStarts);
+  [[nodiscard]] const std::string& name(std::uint32_t file) const { return files_[file].name; }
+  [[nodiscard]] Location locate(Place place) const;
+
+  /// Says each thing once, however often a PROTO or Inline repeats it.
+  void warn(Problem problem, Place place, std::string message);
+  [[noreturn]] void fail(Place place, std::string message) const;
+  [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return warnings_; }
+  /// Puts the warnings in the order of the files.
+  void sortWarnings();
+
+  /// Searching every name for each of very many faults would take quadratic time.
+  [[nodiscard]] bool worthSuggesting() const { return attempts_ < 100; }
+
+ private:
+  struct File {
+    std::string name;
+    std::vector<std::uint32_t> lineStarts;
+  };
+
+  std::vector<File> files_;
+  std::vector<Diagnostic> warnings_;
+  std::set<std::tuple<std::uint32_t, std::uint32_t, std::string>> said_;
+  std::size_t attempts_ = 0;
+};
+
+}  // namespace x3flow

@@ -1,0 +1,71 @@
+#include "engine/store.hpp"
+
+#include <x3flow/diagnostic.hpp>
+
+#include <limits>
+
+namespace x3flow {
+
+Cell Store::allocate(FieldType type, std::size_t count) {
+  const std::size_t alignment = count > 1 ? sizeof(Line) : sizeof(double);
+  const std::size_t first = (used_ + alignment - 1) / alignment * alignment;
+  const std::size_t end = first + count * cellSize(type);
+  if (end >= std::numeric_limits<Cell>::max())
+    throw Error("the scene's changing values need more than 4 GiB");
+  lines_.resize(end / sizeof(Line) + 1);
+  used_ = end;
+  return static_cast<Cell>(first);
+}
+
+void Store::initialise(Cell cell, const Value& authored) {
+  if (isPlain(authored.type())) {
+    write(cell, authored);
+    return;
+  }
+  const Reference reference{&authored, 0};
+  std::memcpy(at(cell), &reference, sizeof reference);
+}
+
+Value Store::read(Cell cell, FieldType type) const {
+  if (!isPlain(type)) return referent(cell);
+  if (type == FieldType::SFRotation) return Value::of(get<Rotation>(cell));
+  Value value;
+  visitScalar(type, [&]<class S>(std::type_identity<S>) {
+    if constexpr (std::is_arithmetic_v<S>) {
+      std::memcpy(value.overwrite<S>(type, widthOf(type)).data(), at(cell), cellSize(type));
+    }
+  });
+  return value;
+}
+
+void Store::write(Cell cell, Value value) {
+  const FieldType type = value.type();
+  if (!isPlain(type)) {
+    own(cell, type).value = std::move(value);
+  } else if (type == FieldType::SFRotation) {
+    set(cell, value.as<Rotation>());
+  } else {
+    std::memcpy(at(cell), value.data(), cellSize(type));
+  }
+}
+
+void Store::copy(Cell to, Cell from, FieldType type) {
+  if (isPlain(type)) {
+    std::memmove(at(to), at(from), cellSize(type));
+  } else {
+    write(to, referent(from));
+  }
+}
+
+Store::Owned& Store::own(Cell cell, FieldType type) {
+  if (scalarOf(type) == Scalar::Node) ++graphRevision_;
+  auto reference = raw<Reference>(cell);
+  if (reference.owned == 0) {
+    owned_.emplace_back();
+    reference.owned = owned_.size();
+    std::memcpy(at(cell), &reference, sizeof reference);
+  }
+  return owned_[reference.owned - 1];
+}
+
+}  // namespace x3flow
