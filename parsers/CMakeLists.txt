@@ -1,0 +1,18 @@
+target_sources(x3flow PRIVATE
+  builder.cpp
+  builder_statements.cpp
+  checks.cpp
+  classic_reader.cpp
+  elements.cpp
+  expander.cpp
+  json_reader.cpp
+  library.cpp
+  load.cpp
+  routes.cpp
+  text.cpp
+  timeline.cpp
+  urls.cpp
+  xml_reader.cpp
+)
+target_include_directories(x3flow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(x3flow PRIVATE pugixml::pugixml simdjson::simdjson ZLIB::ZLIB)

@@ -1,0 +1,101 @@
+// A file as it was read, before its PROTOs and Inlines are expanded. Node ids count from the first of a body.
+#pragma once
+
+#include "engine/scene_graph.hpp"
+
+#include <deque>
+
+namespace x3flow {
+
+struct Body;
+struct Prototype;
+
+/// `inner IS outer`
+struct Connection {
+  FieldRef inner;
+  FieldIndex outer = 0;
+  Place place;
+};
+
+struct RouteEnd {
+  NodeId node = NodeId::null;
+  std::string nodeName;
+  std::string field;
+};
+
+/// A ROUTE with an imported end, whose fields are not known until the Inline is loaded.
+struct ImportedRoute {
+  RouteEnd from, to;
+  Place place;
+  /// How many of the body's other routes come before it.
+  std::size_t position = 0;
+};
+
+struct Import {
+  NodeId placeholder;
+  NodeId inlineNode;
+  std::string exportedName;
+};
+
+/// A USE, in the default of a PROTO's field, of a node from around the declaration.
+struct OuterUse {
+  NodeId placeholder;
+  const Body* body;
+  NodeId node;
+};
+
+/// A node that brings in another body: an instance of `prototype`, or else an Inline.
+struct Expansion {
+  NodeId node;
+  const Prototype* prototype = nullptr;
+};
+
+/// The statements of a file or of a PROTO.
+struct Body {
+  /// Null if no node has the name.
+  [[nodiscard]] NodeId find(std::string_view name) const {
+    const auto found = names->nodes.find(name);
+    return found == names->nodes.end() ? NodeId::null : NodeId{found->second};
+  }
+
+  std::vector<Node> nodes;
+  std::vector<FieldValue> values;
+  std::vector<NodeId> roots;
+  std::shared_ptr<Names> names = std::make_shared<Names>();
+  std::vector<Route> routes;
+  std::vector<ImportedRoute> importedRoutes;
+  /// By inner node.
+  std::vector<Connection> connections;
+  /// By node.
+  std::vector<Expansion> expansions;
+  std::vector<Import> imports;
+  std::vector<OuterUse> outerUses;
+  NameMap<NodeId> exports;
+  int version = 0;
+  bool hasScript = false;
+};
+
+struct Prototype {
+  std::shared_ptr<NodeType> type;
+  /// Null if it runs natively, or if an EXTERNPROTO's definition was not found.
+  const Body* body = nullptr;
+  /// As written in the interface; their nodes are the body's.
+  std::vector<FieldValue> defaults;
+  Place place;
+  bool isExternal = false;
+  /// Those of an EXTERNPROTO that has not been used yet.
+  std::optional<Value> urls;
+};
+
+struct Document {
+  /// The file's own is the first.
+  std::deque<Body> bodies{1};
+  std::deque<Prototype> prototypes;
+  /// The PROTOs and EXTERNPROTOs that other files can ask for, in order.
+  std::vector<Prototype*> offered;
+  /// The types that its PROTOs and Scripts declare.
+  std::vector<std::shared_ptr<const NodeType>> types;
+  bool isComplete = false;
+};
+
+}  // namespace x3flow

@@ -1,0 +1,246 @@
+#include "parsers/elements.hpp"
+
+#include "engine/scanner.hpp"
+#include "engine/spelling.hpp"
+#include "parsers/readers.hpp"
+
+#include <fmt/core.h>
+
+namespace x3flow {
+namespace {
+
+using Element = pugi::xml_node;
+
+std::string_view nameOf(Element element) { return element.name(); }
+std::string_view attribute(Element element, const char* name) { return element.attribute(name).value(); }
+
+template <class Visitor>
+void forEachElement(Element parent, Visitor&& visit) {
+  for (Element child = parent.first_child(); !child.empty(); child = child.next_sibling()) {
+    if (child.type() == pugi::node_element) visit(child);
+  }
+}
+
+bool isMarkup(std::string_view attribute) {
+  constexpr std::array names{"DEF", "USE", "containerField", "class", "id", "style", "xmlns"};
+  return std::find(names.begin(), names.end(), attribute) != names.end() ||
+         attribute.find(':') != std::string_view::npos;
+}
+
+class ElementReader {
+ public:
+  ElementReader(const OffsetOf& offsetOf, Builder& builder)
+      : offsetOf_(offsetOf),
+        builder_(builder),
+        scanner_({}, [this](std::size_t /*offset*/, const std::string& message) { complain(message); }) {}
+
+  void readFile(Element x3d) {
+    const int version = versionAt(attribute(x3d, "version"));
+    builder_.setVersion(version >= 30 ? version : 40);
+    for (const Element unit : x3d.child("head").children("unit")) {
+      if (const auto factor = parse(unit.attribute("conversionFactor"), FieldType::SFDouble)) {
+        builder_.setUnit(attribute(unit, "category"), factor->as<double>(), at(unit));
+      }
+    }
+    forEachElement(x3d, [&](Element part) {
+      if (nameOf(part) == "Scene") {
+        readRoots(part);
+      } else if (nameOf(part) != "head") {
+        builder_.warn(Problem::unknownNode, at(part),
+                      quote(nameOf(part)) + " is outside the Scene, so it is skipped");
+      }
+    });
+    builder_.finish();
+  }
+
+ private:
+  template <class Item>
+  [[nodiscard]] std::size_t at(Item item) const {
+    return offsetOf_(item.name());
+  }
+
+  void readRoots(Element parent) {
+    forEachElement(parent, [&](Element child) {
+      if (!readStatement(child)) builder_.addRoot(readNode(child));
+    });
+  }
+
+  bool readStatement(Element element) {
+    const std::string_view name = nameOf(element);
+    const auto text = [&](const char* key) { return attribute(element, key); };
+    if (name == "ROUTE") {
+      builder_.route({text("fromNode"), text("fromField"), text("toNode"), text("toField"), at(element)});
+    } else if (name == "ProtoDeclare" || name == "ExternProtoDeclare") {
+      readProto(element);
+    } else if (name == "IMPORT") {
+      // X3D 3.0 called importedDEF exportedDEF.
+      builder_.importNode(text("inlineDEF"),
+                          text(text("importedDEF").empty() ? "exportedDEF" : "importedDEF"), text("AS"),
+                          at(element));
+    } else if (name == "EXPORT") {
+      builder_.exportNode(text("localDEF"), text("AS"), at(element));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void readProto(Element element) {
+    const auto nesting = builder_.nest(at(element));
+    const bool isExternal = nameOf(element) == "ExternProtoDeclare";
+    builder_.beginInterface(attribute(element, "name"), at(element));
+    for (const Element field : (isExternal ? element : element.child("ProtoInterface")).children("field"))
+      readDeclaration(field);
+    if (isExternal) {
+      builder_.endExternProto(
+          parse(element.attribute("url"), FieldType::MFString).value_or(Value(FieldType::MFString)));
+    } else {
+      builder_.beginBody();
+      readRoots(element.child("ProtoBody"));
+      builder_.endProto();
+    }
+  }
+
+  void readDeclaration(Element element) {
+    const std::string_view name = attribute(element, "name");
+    const std::optional<Access> access = accessNamed(attribute(element, "accessType"));
+    const std::optional<FieldType> type = fieldTypeNamed(attribute(element, "type"));
+    if (!access || !type) {
+      const char* faulty = access ? "type" : "accessType";
+      builder_.warn(Problem::unknownField, at(element),
+                    fmt::format("the field {} is skipped: its {} is {}", quote(name), faulty,
+                                quote(attribute(element, faulty))));
+      return;
+    }
+    const std::optional<FieldIndex> field = builder_.declareField(*access, *type, name, at(element));
+    if (field && isAuthored(*access)) readFieldValue(element, field);
+  }
+
+  /// A <field> or <fieldValue>. Nodes are kept even where the field is unknown, since their names may be
+  /// used.
+  void readFieldValue(Element element, std::optional<FieldIndex> field) {
+    const bool takesNodes = field && scalarOf(builder_.openType().fields[*field].type) == Scalar::Node;
+    if (takesNodes) {
+      builder_.clearChildren(*field, at(element));
+    } else if (const pugi::xml_attribute value = element.attribute("value"); field && !value.empty()) {
+      setValue(*field, value);
+    }
+    forEachElement(element, [&](Element child) {
+      const NodeId node = readStatement(child) ? NodeId::null : readNode(child);
+      if (takesNodes) builder_.addChild(*field, node, at(element));
+    });
+  }
+
+  NodeId readNode(Element element) {
+    const std::size_t offset = at(element);
+    if (const std::string_view used = attribute(element, "USE"); !used.empty())
+      return builder_.use(used, offset);
+    if (nameOf(element) == "NULL") return NodeId::null;
+    const auto nesting = builder_.nest(offset);
+    const bool isInstance = nameOf(element) == "ProtoInstance";
+    if (!builder_.beginNode(isInstance ? attribute(element, "name") : nameOf(element),
+                            attribute(element, "DEF"), offset,
+                            isInstance ? Builder::Prefer::prototype : Builder::Prefer::standard)) {
+      return NodeId::null;
+    }
+    for (const pugi::xml_attribute given : element.attributes()) {
+      const std::string_view name = given.name();
+      if (isMarkup(name) || (isInstance && name == "name")) continue;
+      if (const auto field = builder_.fieldForValue(name, at(given))) setValue(*field, given);
+    }
+    if (builder_.openType().isExtensible) readOwnFields(element);
+    forEachElement(element, [&](Element child) { readChild(child); });
+    return builder_.endNode();
+  }
+
+  // They come first, because IS may stand before them.
+  void readOwnFields(Element element) {
+    for (const Element field : element.children("field")) readDeclaration(field);
+    const std::optional<FieldIndex> url = builder_.openType().find("url");
+    const std::string source = element.text().get();
+    if (url && !source.empty() && element.attribute("url").empty() &&
+        builder_.openType().fields[*url].type == FieldType::MFString) {
+      builder_.setValue(*url, Value::of(source, FieldType::MFString), at(element));
+    }
+  }
+
+  void readChild(Element child) {
+    const std::string_view name = nameOf(child);
+    if (name == "IS") {
+      for (const Element link : child.children("connect")) {
+        builder_.connect(attribute(link, "nodeField"), attribute(link, "protoField"), at(link));
+      }
+    } else if (name == "fieldValue") {
+      readFieldValue(child, builder_.fieldForValue(attribute(child, "name"), at(child)));
+    } else if (name == "field") {
+      if (!builder_.openType().isExtensible) readDeclaration(child);
+    } else if (!readStatement(child)) {
+      if (const NodeId node = readNode(child); node != NodeId::null) attach(node, child);
+    }
+  }
+
+  void attach(NodeId node, Element element) {
+    const NodeType& parent = builder_.openType();
+    std::string_view container = attribute(element, "containerField");
+    if (container.empty()) container = builder_.typeOf(node).containerField;
+    if (element.attribute("containerField").empty() && container == "metadata" &&
+        parent.name == "MetadataSet")
+      container = "value";
+    const std::optional<FieldIndex> field = parent.find(container);
+    if (field && scalarOf(parent.fields[*field].type) == Scalar::Node &&
+        isAuthored(parent.fields[*field].access)) {
+      builder_.addChild(*field, node, at(element));
+    } else {
+      builder_.warn(Problem::unknownField, at(element),
+                    fmt::format("{} has no node field {} to hold this {}; name one with containerField{}",
+                                parent.name, quote(container), nameOf(element), parent.hint(container)));
+    }
+  }
+
+  void setValue(FieldIndex field, pugi::xml_attribute given) {
+    const FieldType type = builder_.openType().fields[field].type;
+    if (scalarOf(type) == Scalar::Node) {
+      parsing_ = given;
+      if (const std::string_view text = given.value(); !text.empty() && text != "NULL")
+        complain("a node must be an element");
+    } else if (std::optional<Value> value = parse(given, type)) {
+      builder_.setValue(field, std::move(*value), at(given));
+    }
+  }
+
+  std::optional<Value> parse(pugi::xml_attribute given, FieldType type) {
+    if (given.empty()) return std::nullopt;
+    const std::string_view text = given.value();
+    if (scalarOf(type) == Scalar::String) {
+      // An MFString without quotes is one string.
+      const std::size_t first = text.find_first_not_of(" \t\r\n");
+      if (type == FieldType::SFString || (first != std::string_view::npos && text[first] != '"'))
+        return Value::of(std::string(text), type);
+    }
+    parsing_ = given;
+    scanner_.reset(text);
+    try {
+      return scanner_.rest(type);
+    } catch (const SyntaxError& error) {
+      complain(error.message);
+      return std::nullopt;
+    }
+  }
+
+  void complain(const std::string& message) {
+    builder_.warn(Problem::illegalValue, at(parsing_), fmt::format("{}: {}", parsing_.name(), message));
+  }
+
+  const OffsetOf& offsetOf_;
+  Builder& builder_;
+  Scanner scanner_;
+  pugi::xml_attribute parsing_;
+};
+
+}  // namespace
+
+void readElements(pugi::xml_node x3d, const OffsetOf& offsetOf, Builder& builder) {
+  ElementReader(offsetOf, builder).readFile(x3d);
+}
+
+}  // namespace x3flow

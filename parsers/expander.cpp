@@ -1,0 +1,243 @@
+#include "parsers/expander.hpp"
+
+#include "engine/behaviour.hpp"
+#include "engine/spelling.hpp"
+#include "parsers/routes.hpp"
+
+#include <fmt/core.h>
+
+namespace x3flow {
+namespace {
+
+const FieldValue* findValue(List<FieldValue> values, FieldIndex field) {
+  const auto found =
+      std::find_if(values.begin(), values.end(), [&](const FieldValue& it) { return it.field == field; });
+  return found == values.end() ? nullptr : &*found;
+}
+
+constexpr const char* recursiveInline = "this Inline is recursive: the file that it loads leads back here";
+
+}  // namespace
+
+Value Expander::Frame::global(const Value& value) const {
+  if (scalarOf(value.type()) != Scalar::Node || firstNode == 0) return value;
+  const List<NodeId> nodes = value.view<NodeId>();
+  Value moved;
+  std::transform(nodes.begin(), nodes.end(), moved.overwrite<NodeId>(value.type(), nodes.size()).begin(),
+                 [&](NodeId node) { return global(node); });
+  return moved;
+}
+
+void Expander::expandScene(const Document& document) {
+  const Body& body = document.bodies.front();
+  graph_.nodes.reserve(sizeOf(body, {}));
+  graph_.values.reserve(body.values.size());
+  graph_.routes.reserve(body.routes.size());
+  expand(body, NodeId::null, 0, {});
+}
+
+const Body* Expander::bodyOfInline(const NodeType& type, List<FieldValue> values, std::string_view name) {
+  const FieldValue* load = findValue(values, type.indexOf("load"));
+  const FieldValue* urls = findValue(values, type.indexOf("url"));
+  if (urls == nullptr || (load != nullptr && !load->value.as<bool>())) return nullptr;
+  // A URL is relative to the file that wrote it, which IS may make another than the Inline's.
+  const Document* document = library_.find(urls->value.view<std::string>(), urls->place,
+                                           name.empty() ? "an Inline" : "Inline " + std::string(name));
+  return document != nullptr ? &document->bodies.front() : nullptr;
+}
+
+// An Inline whose fields come through IS is counted when it is reached.
+std::uint64_t Expander::sizeOf(const Body& body, Place place) {
+  if (const auto [known, isNew] = sizes_.try_emplace(&body); !isNew) {
+    if (!known->second) graph_.sources.fail(place, recursiveInline);
+    return *known->second;
+  }
+  std::uint64_t size = body.nodes.size();
+  for (const auto& [id, prototype] : body.expansions) {
+    const Node& node = body.nodes[indexOf(id)];
+    const auto connected =
+        std::partition_point(body.connections.begin(), body.connections.end(),
+                             [&, it = id](const Connection& c) { return c.inner.node < it; });
+    const Body* inner = nullptr;
+    if (prototype != nullptr) {
+      inner = prototype->body;
+    } else if (connected == body.connections.end() || connected->inner.node != id) {
+      inner =
+          bodyOfInline(*node.type, List<FieldValue>(body.values).subspan(node.firstValue, node.valueCount),
+                       body.names->ofNode[indexOf(id)]);
+    }
+    if (inner == nullptr) continue;
+    const Library::Nesting nesting(library_, node.place);
+    size += sizeOf(*inner, node.place);
+    if (size > library_.options().maxNodes) library_.failTooManyNodes(node.place);
+  }
+  return sizes_[&body].emplace(size);
+}
+
+void Expander::expand(const Body& body, NodeId owner, std::uint32_t firstDefault, Place place) {
+  if (graph_.nodes.size() + sizeOf(body, place) > library_.options().maxNodes)
+    library_.failTooManyNodes(place);
+  const Frame frame{&body, static_cast<std::uint32_t>(graph_.nodes.size()),
+                    static_cast<std::uint32_t>(graph_.scopes.size())};
+  Scope& scope =
+      graph_.scopes.emplace_back(Scope{owner, frame.firstNode, body.version, body.names, body.roots});
+  for (NodeId& root : scope.roots) root = frame.global(root);
+  bodies_.push_back(&body);
+  frames_.push_back(frame);
+  if (owner != NodeId::null) {
+    Node& instance = graph_.nodes[indexOf(owner)];
+    instance.contents = frame.scope;
+    for (FieldValue& value :
+         std::span(graph_.values).subspan(instance.firstValue, instance.valueCount).subspan(firstDefault)) {
+      value.value = frame.global(value.value);
+    }
+  }
+
+  const std::vector<std::uint32_t> firstDefaults = copyNodes(frame, owner);
+  for (const Connection& connection : body.connections) {
+    connect(frame.global(connection.inner), {owner, connection.outer}, connection.place, frame.scope);
+  }
+  for (std::size_t i = 0; i < body.expansions.size(); ++i) {
+    const auto& [local, prototype] = body.expansions[i];
+    const NodeId node = frame.global(local);
+    const Place at = graph_[node].place;
+    const Body* inner = prototype != nullptr
+                            ? prototype->body
+                            : bodyOfInline(graph_.typeOf(node), graph_.valuesOf(node), graph_.nameOf(node));
+    if (inner == nullptr) continue;
+    if (prototype == nullptr &&
+        std::any_of(frames_.begin(), frames_.end(), [&](const Frame& it) { return it.body == inner; })) {
+      graph_.sources.fail(at, recursiveInline);
+    }
+    const Library::Nesting nesting(library_, at);
+    expand(*inner, node, firstDefaults[i], at);
+  }
+  resolvePlaceholders(frame);
+  addRoutes(frame);
+  frames_.pop_back();
+}
+
+// A node's values are its own, then those that IS gives it, and for an instance then the defaults of the
+// rest.
+std::vector<std::uint32_t> Expander::copyNodes(const Frame& frame, NodeId owner) {
+  const Body& body = *frame.body;
+  std::vector<std::uint32_t> firstDefaults;
+  auto connection = body.connections.begin();
+  auto expansion = body.expansions.begin();
+  std::vector<FieldValue>& values = graph_.values;
+  for (std::uint32_t index = 0; index < body.nodes.size(); ++index) {
+    Node node = body.nodes[index];
+    const List<FieldValue> own = List<FieldValue>(body.values).subspan(node.firstValue, node.valueCount);
+    node.scope = frame.scope;
+    node.firstValue = static_cast<std::uint32_t>(values.size());
+    const auto find = [&](FieldIndex field) {
+      return findValue(List<FieldValue>(values).subspan(node.firstValue), field);
+    };
+    for (const FieldValue& value : own)
+      values.push_back({value.field, value.place, frame.global(value.value)});
+
+    for (; connection != body.connections.end() && indexOf(connection->inner.node) == index; ++connection) {
+      const FieldRef outer{owner, connection->outer};
+      const FieldIndex field = connection->inner.field;
+      if (!isAuthored(graph_.info(outer).access) || !isAuthored(node.type->fields[field].access)) continue;
+      const FieldValue* written = graph_.written(outer);
+      FieldValue given{field, written != nullptr ? written->place : connection->place,
+                       graph_.authored(outer)};
+      const FieldValue* earlier = find(field);
+      (earlier != nullptr ? values[earlier - values.data()] : values.emplace_back()) = std::move(given);
+    }
+
+    if (expansion != body.expansions.end() && indexOf(expansion->node) == index) {
+      firstDefaults.push_back(static_cast<std::uint32_t>(values.size()) - node.firstValue);
+      for (const FieldValue& fallback : expansion->prototype != nullptr
+                                            ? List<FieldValue>(expansion->prototype->defaults)
+                                            : List<FieldValue>()) {
+        if (find(fallback.field) == nullptr) values.push_back(fallback);
+      }
+      ++expansion;
+    }
+    node.valueCount = static_cast<std::uint32_t>(values.size()) - node.firstValue;
+    graph_.nodes.push_back(node);
+  }
+  return firstDefaults;
+}
+
+// An inputOnly field of an instance dissolves into the fields that it feeds, so that fan-in loses no event.
+// An inputOutput one is a hub: events for any of its fields go to it, and from it to all of them. Were each
+// routed to the other instead, every such field would be a cycle.
+void Expander::connect(FieldRef inner, FieldRef outer, Place place, std::uint32_t scope) {
+  const auto addRoute = [&](FieldRef from, FieldRef to, Route::Kind kind) {
+    graph_.routes.push_back({from, to, place, scope, kind});
+  };
+  const FieldInfo& field = graph_.info(inner);
+  const Access outside = graph_.info(outer).access;
+  if (outside == Access::inputOnly) {
+    graph_.forwards[outer.key()].push_back(inner);
+  } else if (outside == Access::inputOutput && field.access == Access::inputOutput) {
+    addRoute(outer, inner, Route::Kind::share);
+    graph_.forwards.try_emplace(inner.key(), 1, outer);
+    if (field.port != noPort && graph_.typeOf(inner.node).behaviour->ports[field.port].options.spontaneous) {
+      addRoute(inner, outer, Route::Kind::connection);
+    }
+  } else if (sends(outside) && sends(field.access)) {
+    addRoute(inner, outer, Route::Kind::connection);
+  } else if (receives(outside) && receives(field.access)) {
+    addRoute(outer, inner, Route::Kind::connection);
+  }
+}
+
+void Expander::resolvePlaceholders(const Frame& frame) {
+  const auto standFor = [&](NodeId placeholder, NodeId node) {
+    graph_.nodes[indexOf(frame.global(placeholder))].contents = indexOf(node);
+  };
+  for (const OuterUse& use : frame.body->outerUses) {
+    // The file of an EXTERNPROTO is not itself in the scene, so its nodes are NULL.
+    const auto outer =
+        std::find_if(frames_.rbegin(), frames_.rend(), [&](const Frame& it) { return it.body == use.body; });
+    if (outer != frames_.rend()) standFor(use.placeholder, outer->global(use.node));
+  }
+  for (const Import& import : frame.body->imports) {
+    const std::uint32_t scope = graph_[frame.global(import.inlineNode)].contents;
+    if (scope == none) continue;
+    const NameMap<NodeId>& exports = bodies_[scope]->exports;
+    if (const auto found = exports.find(import.exportedName); found != exports.end()) {
+      standFor(import.placeholder, NodeId{graph_.scopes[scope].firstNode + indexOf(found->second)});
+      continue;
+    }
+    Spelling spelling(import.exportedName);
+    if (graph_.sources.worthSuggesting()) {
+      for (const auto& entry : exports) spelling.consider(entry.first);
+    }
+    graph_.sources.warn(Problem::unknownName, graph_[frame.global(import.placeholder)].place,
+                        fmt::format("IMPORT: the file of {} does not EXPORT {}{}",
+                                    graph_.nameOf(frame.global(import.inlineNode)),
+                                    quote(import.exportedName), spelling.hint()));
+  }
+}
+
+void Expander::addRoutes(const Frame& frame) {
+  const Body& body = *frame.body;
+  auto imported = body.importedRoutes.begin();
+  for (std::size_t position = 0; position <= body.routes.size(); ++position) {
+    for (; imported != body.importedRoutes.end() && imported->position == position; ++imported)
+      addImportedRoute(frame, *imported);
+    if (position == body.routes.size()) break;
+    const Route& route = body.routes[position];
+    graph_.routes.push_back({frame.global(route.from), frame.global(route.to), route.place, frame.scope});
+  }
+}
+
+// A ROUTE to an Inline that is not loaded waits in silence: why it is not has been said, or is meant.
+void Expander::addImportedRoute(const Frame& frame, const ImportedRoute& route) {
+  const NodeId from = graph_.resolve(frame.global(route.from.node));
+  const NodeId to = graph_.resolve(frame.global(route.to.node));
+  if (from == NodeId::null || to == NodeId::null) return;
+  if (auto made = makeRoute({from, &graph_.typeOf(from), route.from.nodeName, route.from.field},
+                            {to, &graph_.typeOf(to), route.to.nodeName, route.to.field}, route.place,
+                            graph_.sources)) {
+    made->scope = frame.scope;
+    graph_.routes.push_back(*made);
+  }
+}
+
+}  // namespace x3flow

@@ -1,0 +1,35 @@
+// Reads X3D (XML, Classic, JSON) and VRML97, gzipped or not. The content decides, not the extension.
+#pragma once
+
+#include <x3flow/scene.hpp>
+
+#include <filesystem>
+
+namespace x3flow {
+
+/// Past a limit, the load is refused as soon as that is known.
+struct LoadOptions {
+  /// For each file, after decompression.
+  std::uint64_t maxFileSize = std::uint64_t{1} << 30U;
+  /// Of nested nodes, and of nested PROTOs and Inlines. Each level takes up to a kilobyte of the caller's
+  /// stack.
+  std::uint32_t maxDepth = 2000;
+  /// After PROTOs and Inlines are expanded.
+  std::uint64_t maxNodes = 20'000'000;
+  /// If given, URLs reach no file outside this directory. They never reach a network.
+  std::filesystem::path root;
+
+  /// The most that each limit can be raised to.
+  static constexpr std::uint64_t mostFileSize = 0xFFFF0000;
+  static constexpr std::uint32_t mostDepth = 6000;
+  static constexpr std::uint64_t mostNodes = 1'000'000'000;
+};
+
+/// Throws LoadError: half a scene is never returned. Lesser faults are in Scene::warnings.
+Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// From memory. `name` stands for the file in messages, and relative URLs start from it.
+Scene loadText(std::string_view text, const std::filesystem::path& name = "scene",
+               const LoadOptions& options = {});
+
+}  // namespace x3flow

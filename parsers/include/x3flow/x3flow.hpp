@@ -1,0 +1,8 @@
+// All of x3flow's C++ API.
+#pragma once
+
+#include <x3flow/catalogue.hpp>
+#include <x3flow/load.hpp>
+#include <x3flow/text.hpp>
+#include <x3flow/timeline.hpp>
+#include <x3flow/world.hpp>

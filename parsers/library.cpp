@@ -1,0 +1,192 @@
+#include "parsers/library.hpp"
+
+#include "engine/spelling.hpp"
+#include "nodes/followers/original_dampers.hpp"
+#include "parsers/readers.hpp"
+#include "parsers/urls.hpp"
+
+#include <fmt/core.h>
+
+namespace x3flow {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class Encoding : std::uint8_t { classic, xml, json, vrml1, empty, unknown };
+
+Encoding encodingOf(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  if (text.empty()) return Encoding::empty;
+  if (text.starts_with("#VRML V1")) return Encoding::vrml1;
+  if (text.starts_with("#VRML") || text.starts_with("#X3D")) return Encoding::classic;
+  if (text.starts_with('<') && text.find("<X3D") != std::string_view::npos) return Encoding::xml;
+  if (text.starts_with('{') && text.find("\"X3D\"") != std::string_view::npos) return Encoding::json;
+  return Encoding::unknown;
+}
+
+std::string whyNoScene(Encoding encoding) {
+  if (encoding == Encoding::empty) return "is empty";
+  if (encoding == Encoding::vrml1) return "is VRML 1.0, which has no events; x3flow reads VRML97 and X3D";
+  return "is no scene: it has no #VRML or #X3D header, <X3D> element or \"X3D\" object";
+}
+
+bool isInside(const fs::path& path, const fs::path& directory) {
+  const fs::path relative = path.lexically_relative(directory);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+void addFailure(std::string& failures, std::string_view url, std::string_view why) {
+  constexpr std::size_t enough = 300;
+  if (failures.size() < enough)
+    failures += fmt::format("{}{} {}", failures.empty() ? "" : "; ", quote(url), why);
+}
+
+// Reading a file takes several times the stack that a nested node does.
+constexpr std::uint32_t levelsPerFile = 5;
+
+}  // namespace
+
+Library::Nesting::Nesting(Library& library, Place place, std::uint32_t levels)
+    : library_(library), levels_(levels) {
+  if (library.depth_ + levels > library.options_.maxDepth) library.failTooDeep(place);
+  library.depth_ += levels;
+}
+
+void Library::failTooDeep(Place place) const {
+  sources_.fail(place, fmt::format("nodes are nested more than {} deep; --max-depth raises this limit",
+                                   options_.maxDepth));
+}
+
+void Library::failTooManyNodes(Place place) const {
+  sources_.fail(place, fmt::format("with its PROTOs and Inlines expanded, the scene has more than {} nodes; "
+                                   "--max-nodes raises this limit",
+                                   options_.maxNodes));
+}
+
+const Document& Library::readFirst(Text text, const fs::path& path) {
+  std::error_code error;
+  if (!options_.root.empty()) {
+    const fs::path given = std::exchange(options_.root, fs::canonical(options_.root, error));
+    if (error || !fs::is_directory(options_.root))
+      throw LoadError({given.string()}, "the root is no directory");
+  }
+  Lookup& lookup = byPath_[fs::weakly_canonical(path, error)];
+  read(std::move(text), path, lookup);
+  if (lookup.document == nullptr) throw LoadError({path.string(), 1, 1}, "the file " + lookup.failure);
+  return *lookup.document;
+}
+
+void Library::read(Text text, const fs::path& path, Lookup& lookup) {
+  const Encoding encoding = encodingOf(text.view());
+  if (encoding > Encoding::json) {
+    lookup.failure = whyNoScene(encoding);
+    return;
+  }
+  Document& document = documents_.emplace_back();
+  lookup.document = &document;
+  units_.emplace_back();
+  Builder builder(*this, document, sources_.add(path.string(), lineStartsOf(text.view())));
+  if (encoding == Encoding::classic) readClassic(text.view(), builder);
+  if (encoding == Encoding::xml) readXml(text, builder);
+  if (encoding == Encoding::json) readJson(text, builder);
+  document.isComplete = true;
+}
+
+const Library::Lookup& Library::open(std::string_view url, Place place) {
+  const Lookup*& known = byUrl_[{place.file, std::string(url)}];
+  if (known == nullptr) {
+    const std::optional<fs::path> path = localPathOf(url, sources_.name(place.file));
+    known = path ? &openFile(*path, place) : &failures_.emplace_back(Lookup{nullptr, "is not a local file"});
+  }
+  return *known;
+}
+
+const Library::Lookup& Library::openFile(const fs::path& path, Place place) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(path, error);
+  const auto [entry, isNew] = byPath_.try_emplace(error ? path : real);
+  Lookup& lookup = entry->second;
+  if (!isNew) return lookup;
+  if (!options_.root.empty() && (error || !isInside(real, options_.root))) {
+    lookup.failure = "is outside the root directory";
+  } else if (!fs::is_regular_file(path, error)) {
+    lookup.failure = fs::exists(path, error) ? "is not a regular file" : "was not found";
+  } else {
+    const Nesting nesting(*this, place, levelsPerFile);
+    // With a link on the way, the shorter name could mean another file.
+    const fs::path shorter = path.lexically_normal();
+    read(Text::read(path, options_.maxFileSize), fs::equivalent(shorter, path, error) ? shorter : path,
+         lookup);
+  }
+  return lookup;
+}
+
+const Document* Library::find(List<std::string> urls, Place place, std::string_view what) {
+  std::string failures;
+  for (const std::string& url : urls) {
+    if (url.empty()) continue;
+    const Lookup& lookup = open(url, place);
+    if (lookup.document != nullptr) return lookup.document;
+    addFailure(failures, url, lookup.failure);
+  }
+  if (!failures.empty())
+    sources_.warn(Problem::missingFile, place, fmt::format("{} stays empty: {}", what, failures));
+  return nullptr;
+}
+
+const Prototype* Library::findDefinition(const Prototype& external, std::string& failures) {
+  const Value urls = external.urls.value_or(Value(FieldType::MFString));
+  for (const std::string& url : urls.view<std::string>()) {
+    const Lookup& lookup = open(url, external.place);
+    if (lookup.document == nullptr) {
+      addFailure(failures, url, lookup.failure);
+      continue;
+    }
+    const std::string_view name = fragmentOf(url);
+    const std::vector<Prototype*>& offered = lookup.document->offered;
+    auto found = std::find_if(offered.begin(), offered.end(), [&](const Prototype* it) {
+      return !it->isExternal && (name.empty() || it->type->name == name);
+    });
+    if (found != offered.end()) return *found;
+    if (!lookup.document->isComplete) {
+      sources_.fail(external.place, fmt::format("EXTERNPROTO {} is recursive: {} uses it before defining it",
+                                                external.type->name, quote(url)));
+    }
+    addFailure(failures, url, name.empty() ? "has no PROTO" : "has no such PROTO");
+  }
+  return nullptr;
+}
+
+void Library::define(Prototype& external) {
+  if (!external.urls) return;
+  std::string failures;
+  const Prototype* definition = findDefinition(external, failures);
+  external.urls.reset();
+  const std::shared_ptr<const NodeType> declared = external.type;
+  if (definition == nullptr) {
+    if (auto native = nativeDamperFor(*declared, false)) {
+      external.type = std::move(native);
+    } else {
+      sources_.warn(Problem::missingFile, external.place,
+                    fmt::format("EXTERNPROTO {} has no definition, so its instances do nothing: {}",
+                                declared->name, failures.empty() ? "it has no URL" : failures));
+    }
+    return;
+  }
+
+  // The definition's fields keep their indices, which its body's IS statements use.
+  external.type = std::make_shared<NodeType>(*definition->type);
+  external.type->name = declared->name;
+  external.body = definition->body;
+  external.defaults = definition->defaults;
+  for (const FieldInfo& field : declared->fields) {
+    const std::optional<FieldIndex> defined = external.type->findAny(field.name);
+    if (defined && external.type->fields[*defined].type == field.type) continue;
+    sources_.warn(Problem::unknownField, external.place,
+                  fmt::format("EXTERNPROTO {} declares {} {}, which its definition lacks", declared->name,
+                              nameOf(field.type), field.name));
+    external.type->add(field);
+  }
+}
+
+}  // namespace x3flow

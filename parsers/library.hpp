@@ -1,0 +1,69 @@
+// The files of one scene. Each is read once, however often it is referred to.
+#pragma once
+
+#include "nodes/units.hpp"
+#include "parsers/document.hpp"
+#include "parsers/text.hpp"
+
+#include <x3flow/load.hpp>
+
+namespace x3flow {
+
+class Library {
+ public:
+  Library(LoadOptions options, Sources& sources) : options_(std::move(options)), sources_(sources) {}
+
+  /// The scene's own file.
+  const Document& readFirst(Text text, const std::filesystem::path& path);
+  /// The first of the URLs that names a scene. Null, after a warning about `what`, if none does.
+  const Document* find(List<std::string> urls, Place place, std::string_view what);
+  /// Gives an EXTERNPROTO its definition, if it has none yet.
+  void define(Prototype& external);
+
+  /// Refuses one more level of nesting than the limit allows. Files within files count on from each other.
+  class Nesting {
+   public:
+    Nesting(Library& library, Place place, std::uint32_t levels = 1);
+    Nesting(const Nesting&) = delete;
+    Nesting& operator=(const Nesting&) = delete;
+    ~Nesting() { library_.depth_ -= levels_; }
+
+   private:
+    Library& library_;
+    std::uint32_t levels_;
+  };
+
+  [[noreturn]] void failTooDeep(Place place) const;
+  [[noreturn]] void failTooManyNodes(Place place) const;
+
+  [[nodiscard]] const LoadOptions& options() const { return options_; }
+  Sources& sources() { return sources_; }
+  /// By file.
+  std::vector<Units>& units() { return units_; }
+  [[nodiscard]] const std::deque<Document>& documents() const { return documents_; }
+
+ private:
+  /// A document, or why there is none.
+  struct Lookup {
+    const Document* document = nullptr;
+    std::string failure;
+  };
+
+  const Lookup& open(std::string_view url, Place place);
+  const Lookup& openFile(const std::filesystem::path& path, Place place);
+  void read(Text text, const std::filesystem::path& path, Lookup& lookup);
+  const Prototype* findDefinition(const Prototype& external, std::string& failures);
+
+  LoadOptions options_;
+  Sources& sources_;
+  std::deque<Document> documents_;
+  std::vector<Units> units_;
+  /// By canonical path.
+  std::map<std::filesystem::path, Lookup> byPath_;
+  /// By the file that refers, and its URL.
+  std::map<std::pair<std::uint32_t, std::string>, const Lookup*> byUrl_;
+  std::deque<Lookup> failures_;
+  std::uint32_t depth_ = 0;
+};
+
+}  // namespace x3flow

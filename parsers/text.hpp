@@ -1,0 +1,45 @@
+// A file's contents as UTF-8.
+#pragma once
+
+#include <x3flow/diagnostic.hpp>
+
+#include <cstdint>
+#include <cstdlib>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+namespace x3flow {
+
+class Text {
+ public:
+  /// There is room for this many bytes after the end, which vector parsers may read.
+  static constexpr std::size_t padding = 64;
+
+  /// Decompresses gzip. Throws LoadError.
+  static Text read(const std::filesystem::path& path, std::uint64_t maxSize);
+  Text(std::string_view bytes, const std::string& name);
+  static LoadError tooLarge(const std::filesystem::path& path, std::uint64_t maxSize);
+
+  /// Without any byte-order mark.
+  [[nodiscard]] std::string_view view() const { return {bytes_.get() + start_, size_ - start_}; }
+  char* data() { return bytes_.get() + start_; }
+  /// A mark outranks whatever encoding the text declares.
+  [[nodiscard]] bool hadByteOrderMark() const { return start_ > 0; }
+
+ private:
+  struct Free {
+    void operator()(char* bytes) const { std::free(bytes); }
+  };
+
+  Text() = default;
+  void reserve(std::size_t capacity);
+  void decode(const std::string& name);
+
+  /// From realloc, which grows a large block without copying it.
+  std::unique_ptr<char, Free> bytes_;
+  std::size_t size_ = 0;
+  std::size_t start_ = 0;
+};
+
+}  // namespace x3flow
