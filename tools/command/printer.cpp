@@ -1,0 +1,123 @@
+#include "tools/command/printer.hpp"
+
+#include <fmt/core.h>
+
+namespace x3flow::command {
+namespace {
+
+// People read a few digits, and the start of a long list.
+constexpr int textDigits = 6;
+constexpr std::size_t textElements = 8;
+constexpr std::size_t widestLabel = 48;
+
+void appendCell(std::string& text, std::string_view cell) {
+  if (std::none_of(cell.begin(), cell.end(),
+                   [](char c) { return c == '"' || c == ',' || c == ';' || c < ' '; })) {
+    text += cell;
+    return;
+  }
+  text += '"';
+  for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
+  text += '"';
+}
+
+// A scene's names and strings must not start lines of their own, or command the terminal.
+void appendPrintable(std::string& text, std::string_view raw) {
+  for (const char c : raw) {
+    if (static_cast<unsigned char>(c) >= ' ' && c != 0x7F) {
+      text += c;
+    } else {
+      text += c == '\n' ? "\\n" : fmt::format("\\x{:02x}", c);
+    }
+  }
+}
+
+Value startOf(const Value& list) {
+  return visitScalar(list.type(), [&]<class S>(std::type_identity<S>) {
+    return Value::of(list.view<S>().first(textElements * widthOf(list.type())), list.type());
+  });
+}
+
+std::string labelOf(Format format, const std::string& name) {
+  std::string label;
+  if (format == Format::jsonl) appendJson(label, name);
+  if (format == Format::text) appendPrintable(label, name);
+  // A spreadsheet would take these for the start of a formula. Values never start so: strings keep their
+  // quotes.
+  if (format == Format::csv) appendCell(label, name.find_first_of("=+-@ \t\r") == 0 ? '\'' + name : name);
+  return label;
+}
+
+}  // namespace
+
+Printer::Printer(Format format, World& world, std::vector<AnyField> fields, Output& output)
+    : format_(format), world_(world), fields_(std::move(fields)), output_(output) {
+  std::size_t width = 0;
+  for (const AnyField field : fields_) {
+    labels_.resize(std::max<std::size_t>(labels_.size(), field.index() + 1));
+    labels_[field.index()] = labelOf(format, world.name(field));
+    width = std::clamp(labels_[field.index()].size(), width, widestLabel);
+  }
+  if (format == Format::text) {
+    for (const AnyField field : fields_)
+      labels_[field.index()] = fmt::format("{:{}}  ", labels_[field.index()], width);
+  }
+  if (format == Format::csv) output_.text() += "t,field,value\n";
+}
+
+void Printer::setTime(double time) {
+  time_ = format_ == Format::jsonl ? "{\"t\":" : "";
+  if (format_ == Format::text) {
+    time_ = fmt::format("{:8.4f}  ", time);
+  } else {
+    appendNumber(time_, time);
+    time_ += ',';
+  }
+}
+
+void Printer::printLine(AnyField field, const Value& value) {
+  std::string& text = output_.text();
+  const std::string& label = labels_[field.index()];
+  text += time_;
+  cell_.clear();
+  if (format_ == Format::jsonl) {
+    text.append("\"field\":").append(label).append(",\"value\":");
+    appendJson(text, value, &world_.scene());
+    text += '}';
+  } else if (format_ == Format::csv) {
+    appendClassic(cell_, value, &world_.scene());
+    appendCell(text.append(label).append(1, ','), cell_);
+  } else {
+    const bool isLong = value.size() > textElements && singleOf(value.type()) != FieldType::SFImage;
+    appendClassic(cell_, isLong ? startOf(value) : value, &world_.scene(), textDigits);
+    if (isLong) cell_.insert(cell_.size() - 1, fmt::format(" ... {} in all", value.size()));
+    appendPrintable(text.append(label), cell_);
+  }
+  text += '\n';
+  output_.drain();
+}
+
+void Printer::printEvents() {
+  if (world_.events().empty()) return;
+  setTime(world_.time());
+  for (const Event& event : world_.events()) printLine(event.field, event.value);
+}
+
+void Printer::printValues(double time) {
+  setTime(time);
+  if (format_ != Format::jsonl) {
+    for (const AnyField field : fields_) printLine(field, world_.value(field));
+    return;
+  }
+  std::string& text = output_.text();
+  text.append(time_).append("\"values\":{");
+  for (const AnyField field : fields_) {
+    text.append(field == fields_.front() ? "" : ",").append(labels_[field.index()]).append(1, ':');
+    appendJson(text, world_.value(field), &world_.scene());
+    output_.drain();
+  }
+  text += "}}\n";
+  output_.drain();
+}
+
+}  // namespace x3flow::command
