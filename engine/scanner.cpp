@@ -187,14 +187,16 @@ std::optional<Value> Scanner::readAs(FieldType type, Extent extent) {
 
   Scanned scalar{};
   const bool isImage = singleOf(type) == FieldType::SFImage;
-  if (extent == Extent::element && !isImage) {
+  // A list needs no brackets for one element, and some exporters leave them out for more.
+  if (extent == Extent::element && !isList(type)) {
     while (scalars.size() < widthOf(type)) {
       if (!scan(scalar)) wrongToken();
       scalars.push_back(scalar);
     }
   } else {
     while (scan(scalar)) scalars.push_back(scalar);
-    if (extent == Extent::brackets ? !take(']') : extent == Extent::rest && !atEnd()) wrongToken();
+    if (extent == Extent::brackets ? !take(']') : extent == Extent::rest ? !atEnd() : scalars.empty())
+      wrongToken();
   }
 
   if (!isComplete(type, scalars) && !(isMultiple(type) && scalars.empty())) {

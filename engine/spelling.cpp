@@ -34,7 +34,8 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-Spelling::Spelling(std::string_view written) : written_(written), distance_((written.size() + 2) / 3) {}
+Spelling::Spelling(std::string_view written)
+    : written_(written), distance_(written.size() / 4 + (written.size() < 6 ? 1 : 0)) {}
 
 void Spelling::consider(std::string_view candidate) {
   const auto [shorter, longer] = std::minmax({written_.size(), candidate.size()});

@@ -22,7 +22,7 @@ void forEachElement(Element parent, Visitor&& visit) {
 }
 
 bool isMarkup(std::string_view attribute) {
-  constexpr std::array names{"DEF", "USE", "containerField", "class", "id", "style", "xmlns"};
+  constexpr std::array names{"DEF", "USE", "containerField", "class", "id", "xmlns"};
   return std::find(names.begin(), names.end(), attribute) != names.end() ||
          attribute.find(':') != std::string_view::npos;
 }
@@ -146,6 +146,8 @@ class ElementReader {
     for (const pugi::xml_attribute given : element.attributes()) {
       const std::string_view name = given.name();
       if (isMarkup(name) || (isInstance && name == "name")) continue;
+      if (name == "style" && (isInstance || !builder_.openType().find(name)))
+        continue;  // CSS, except on FontStyle
       if (const auto field = builder_.fieldForValue(name, at(given))) setValue(*field, given);
     }
     if (builder_.openType().isExtensible) readOwnFields(element);

@@ -21,7 +21,9 @@ std::string whyNoEnd(const FoundEnd& end, std::string_view ability, bool suggest
 std::string onlyFit(const FoundEnd& end, FieldType wanted, bool (*fits)(Access)) {
   std::string hint;
   for (const FieldInfo& field : end.type->fields) {
-    if (field.type != wanted || !fits(field.access) || field.derivation != nullptr) continue;
+    if (field.type != wanted || !fits(field.access) || field.derivation != nullptr ||
+        field.name == "metadata")
+      continue;
     if (!hint.empty()) return "";
     hint = fmt::format("; did you mean {}.{}?", end.nodeName, field.name);
   }
