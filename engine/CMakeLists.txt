@@ -6,6 +6,7 @@ target_sources(x3flow PRIVATE
   field_names.cpp
   fields.cpp
   levels.cpp
+  migration.cpp
   node_type.cpp
   ports.cpp
   program.cpp

@@ -66,6 +66,9 @@ class Kernel {
   [[nodiscard]] virtual std::unique_ptr<Kernel> clone() const = 0;
   /// Prepares a node before its first frame.
   virtual void start(Cascade& cascade, std::uint32_t lane) = 0;
+  /// Takes over a node's state from the kernel that ran it before the scene changed. Its fields come
+  /// separately.
+  virtual void adopt(const Kernel& old, std::uint32_t oldLane, std::uint32_t lane) = 0;
   /// The jobs do not depend on each other.
   virtual void run(Cascade& cascade, List<Job> jobs) = 0;
 };

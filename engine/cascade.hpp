@@ -44,6 +44,8 @@ struct CascadeState {
   std::vector<LaneMask> awake;
   std::vector<std::uint32_t> awakeUnits;
   Alarms alarms;
+  /// To be carried out before the next frame.
+  std::vector<Reload> reloads;
 };
 
 class Cascade {

@@ -92,7 +92,7 @@ class Compiler {
     vertexOfNode_.resize(graph_.nodes.size(), none);
     for (std::uint32_t node = 0; node < graph_.nodes.size(); ++node) {
       const Behaviour* behaviour = graph_.nodes[node].type->behaviour;
-      if (behaviour == nullptr) continue;
+      if (behaviour == nullptr || graph_.isUnloaded(NodeId{node})) continue;
       if (behaviour->reactsAsOne) {
         std::vector<NodeId>& members = members_[familyOf(*behaviour)];
         members.push_back(NodeId{node});

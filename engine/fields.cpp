@@ -66,6 +66,16 @@ void Fields::deliver(const Inlet& inlet, Value value) {
   if (posted) state.store.write(inlet.mailbox, std::move(value));
 }
 
+void Fields::adopt(const Fields& old, FieldRef ref) {
+  const Cell from = old.cellOf(old.tap(ref));
+  if (from == none) return;
+  CascadeState& state = cascade_.state();
+  const std::optional<Address> own = program().addressOf(ref);
+  const Spot to = own ? program().spotAt(*own) : privateSpot(ref);
+  state.store.copy(to.cell, old.store(), from, graph().info(ref).type);
+  if (!own) state.sentAt[to.slot] = state.stamp;
+}
+
 void Fields::restore(const PrivateSpots& spots) {
   private_ = spots;
   invalidate();

@@ -11,7 +11,7 @@ namespace x3flow {
 
 struct Behaviour;
 struct Derivation;
-class NodeCheck;
+struct NodeCheck;
 
 using FieldIndex = std::uint16_t;
 using PortIndex = std::uint8_t;

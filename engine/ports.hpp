@@ -45,6 +45,9 @@ class Tick {
   void keepAwake() { cascade_.keepAwake(vertex() / blockLanes, laneBit(vertex())); }
   void wakeAt(double time) { cascade_.state().alarms.set(vertex(), time); }
 
+  /// Gives this node, an Inline, other contents before the next frame.
+  void reload(Value urls) { cascade_.state().reloads.push_back({node(), std::move(urls)}); }
+
   [[nodiscard]] const SceneGraph& graph() const { return cascade_.program().graph; }
   [[nodiscard]] NodeId node() const { return family_.lanes[lane_].owner.node; }
   /// Of the node's file: ten times the X3D version, or 20 for VRML97.
@@ -226,6 +229,10 @@ class Reactions : public Kernel {
       Ports::bind(nodes_[lane], tick);
       nodes_[lane].start(tick);
     }
+  }
+
+  void adopt(const Kernel& old, std::uint32_t oldLane, std::uint32_t lane) override {
+    nodes_[lane] = static_cast<const Reactions&>(old).nodes_[oldLane];
   }
 
   void run(Cascade& cascade, List<Job> jobs) override {

@@ -17,7 +17,7 @@ const PassingField* Program::passingField(FieldRef ref) const {
 std::optional<Address> Program::senderOf(FieldRef ref) const {
   if (const PortIndex port = graph.info(ref).port; port != noPort) {
     const NodeEntry& entry = nodes[indexOf(ref.node)];
-    return Address{entry.family, entry.lane, port};
+    return entry.family != none ? std::optional(Address{entry.family, entry.lane, port}) : std::nullopt;
   }
   const PassingField* field = passingField(ref);
   return field != nullptr ? std::optional(field->address) : std::nullopt;

@@ -10,6 +10,7 @@ class Relay final : public Kernel {
 
   [[nodiscard]] std::unique_ptr<Kernel> clone() const override { return std::make_unique<Relay>(*this); }
   void start(Cascade& /*cascade*/, std::uint32_t /*lane*/) override {}
+  void adopt(const Kernel& /*old*/, std::uint32_t /*oldLane*/, std::uint32_t /*lane*/) override {}
 
   void run(Cascade& cascade, List<Job> jobs) override {
     for (const Job& job : jobs) {

@@ -54,6 +54,26 @@ void SceneGraph::collectReceivers(FieldRef ref, std::vector<FieldRef>& receivers
   for (const FieldRef next : forward->second) collectReceivers(next, receivers);
 }
 
+std::vector<bool> SceneGraph::contentsOf(List<Reload> inlines) const {
+  std::vector<bool> isReloaded(nodes.size());
+  for (const Reload& reload : inlines) isReloaded[indexOf(reload.node)] = true;
+  // An owner's id is lower than those of its contents.
+  std::vector<bool> isInside(nodes.size());
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    const NodeId owner = scopes[nodes[node].scope].owner;
+    isInside[node] = owner != NodeId::null && (isReloaded[indexOf(owner)] || isInside[indexOf(owner)]);
+  }
+  return isInside;
+}
+
+bool RouteEnds::contains(FieldRef field) {
+  if (keys_.empty()) {
+    for (const Route& route : graph_.routes) keys_.insert(keys_.end(), {route.from.key(), route.to.key()});
+    std::sort(keys_.begin(), keys_.end());
+  }
+  return std::binary_search(keys_.begin(), keys_.end(), field.key());
+}
+
 void NodeCheck::warn(Problem problem, std::string_view field, std::string_view message) const {
   const FieldValue* value = graph.written(ref(field));
   const std::string_view name = graph.nameOf(node);

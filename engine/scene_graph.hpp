@@ -72,6 +72,30 @@ struct Scope {
   int version = 0;
   std::shared_ptr<const Names> names;
   std::vector<NodeId> roots;
+  /// What an Inline has let go keeps its ids, so that nothing dangles, but has no values and does not run.
+  bool isUnloaded = false;
+};
+
+/// An Inline's wish for other contents.
+struct Reload {
+  NodeId node = NodeId::null;
+  /// MFString; empty to unload.
+  Value urls;
+};
+
+struct SceneGraph;
+
+/// Makes a scene again with other contents in some Inlines. Every node keeps its id.
+class Reloader {
+ public:
+  Reloader() = default;
+  Reloader(const Reloader&) = default;
+  Reloader(Reloader&&) = default;
+  Reloader& operator=(const Reloader&) = delete;
+  virtual ~Reloader() = default;
+
+  /// A file that cannot be loaded leaves its Inline empty, with a warning.
+  [[nodiscard]] virtual SceneGraph reload(const SceneGraph& old, List<Reload> wishes) const = 0;
 };
 
 struct SceneGraph {
@@ -89,6 +113,10 @@ struct SceneGraph {
   [[nodiscard]] NodeId resolve(NodeId node) const;
   /// A PROTO instance stands in the scene graph for the first node of its body (4.4.4).
   [[nodiscard]] NodeId standsFor(NodeId node) const;
+
+  [[nodiscard]] bool isUnloaded(NodeId node) const { return scopes[(*this)[node].scope].isUnloaded; }
+  /// By node: whether it lies, however deep, within the contents of one of these Inlines.
+  [[nodiscard]] std::vector<bool> contentsOf(List<Reload> inlines) const;
 
   /// Its DEF name, or nothing.
   [[nodiscard]] std::string_view nameOf(NodeId node) const;
@@ -110,15 +138,25 @@ struct SceneGraph {
   /// The types that the files declared.
   std::vector<std::shared_ptr<const NodeType>> declaredTypes;
   Sources sources;
+  /// For each Inline that is meant to be loaded: a number that changes with each attempt.
+  std::unordered_map<NodeId, std::uint32_t> loadAttempts;
+  /// Null without Inlines.
+  std::shared_ptr<const Reloader> reloader;
+};
+
+/// Tells which fields have ROUTEs. Few checks ask, so it does no work until one does.
+class RouteEnds {
+ public:
+  explicit RouteEnds(const SceneGraph& graph) : graph_(graph) {}
+  bool contains(FieldRef field);
+
+ private:
+  const SceneGraph& graph_;
+  std::vector<std::uint64_t> keys_;
 };
 
 /// What a NodeType::check sees: one node, as it was written.
-class NodeCheck {
- public:
-  /// `routeTargets` are sorted keys.
-  NodeCheck(SceneGraph& checked, NodeId id, List<std::uint64_t> routeTargets = {})
-      : graph(checked), node(id), routeTargets_(routeTargets) {}
-
+struct NodeCheck {
   template <class T>
   [[nodiscard]] T get(std::string_view field) const {
     return value(field).as<T>();
@@ -127,17 +165,14 @@ class NodeCheck {
   [[nodiscard]] FieldRef ref(std::string_view field) const {
     return {node, graph.typeOf(node).indexOf(field)};
   }
-  [[nodiscard]] bool isRoutedTo(std::string_view field) const {
-    return std::binary_search(routeTargets_.begin(), routeTargets_.end(), ref(field).key());
-  }
+  [[nodiscard]] bool isRouted(std::string_view field) const { return routeEnds.contains(ref(field)); }
+  [[nodiscard]] NodeCheck of(NodeId other) const { return {graph, routeEnds, other}; }
   /// Names the node, and points at the field where that was written.
   void warn(Problem problem, std::string_view field, std::string_view message) const;
 
   SceneGraph& graph;
+  RouteEnds& routeEnds;
   NodeId node;
-
- private:
-  List<std::uint64_t> routeTargets_;
 };
 
 }  // namespace x3flow

@@ -15,18 +15,20 @@ std::vector<std::uint32_t> lineStartsOf(std::string_view text) {
 }
 
 std::uint32_t Sources::add(std::string name, std::vector<std::uint32_t> lineStarts) {
-  files_.push_back({std::move(name), std::move(lineStarts)});
-  return static_cast<std::uint32_t>(files_.size() - 1);
+  const auto file = static_cast<std::uint32_t>(files_.size());
+  files_.push_back({std::move(name), nullptr});
+  setLineStarts(file, std::move(lineStarts));
+  return file;
 }
 
 void Sources::setLineStarts(std::uint32_t file, std::vector<std::uint32_t> lineStarts) {
-  files_[file].lineStarts = std::move(lineStarts);
+  files_[file].lineStarts = std::make_shared<const std::vector<std::uint32_t>>(std::move(lineStarts));
 }
 
 Location Sources::locate(Place place) const {
-  const File& file = files_[place.file];
-  const auto next = std::upper_bound(file.lineStarts.begin(), file.lineStarts.end(), place.offset);
-  return {file.name, static_cast<std::uint32_t>(next - file.lineStarts.begin()), place.offset - next[-1] + 1};
+  const std::vector<std::uint32_t>& starts = *files_[place.file].lineStarts;
+  const auto next = std::upper_bound(starts.begin(), starts.end(), place.offset);
+  return {name(place.file), static_cast<std::uint32_t>(next - starts.begin()), place.offset - next[-1] + 1};
 }
 
 void Sources::warn(Problem problem, Place place, std::string message) {

@@ -3,6 +3,7 @@
 
 #include <x3flow/diagnostic.hpp>
 
+#include <memory>
 #include <set>
 #include <string_view>
 #include <tuple>
@@ -39,7 +40,8 @@ class Sources {
  private:
   struct File {
     std::string name;
-    std::vector<std::uint32_t> lineStarts;
+    /// Shared, since a scene is copied when an Inline changes.
+    std::shared_ptr<const std::vector<std::uint32_t>> lineStarts;
   };
 
   std::vector<File> files_;

@@ -49,11 +49,11 @@ void Store::write(Cell cell, Value value) {
   }
 }
 
-void Store::copy(Cell to, Cell from, FieldType type) {
+void Store::copy(Cell to, const Store& other, Cell from, FieldType type) {
   if (isPlain(type)) {
-    std::memmove(at(to), at(from), cellSize(type));
+    std::memmove(at(to), other.at(from), cellSize(type));
   } else {
-    write(to, referent(from));
+    write(to, other.referent(from));
   }
 }
 

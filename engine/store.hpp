@@ -79,7 +79,12 @@ class Store {
 
   [[nodiscard]] Value read(Cell cell, FieldType type) const;
   void write(Cell cell, Value value);
-  void copy(Cell to, Cell from, FieldType type);
+  void copy(Cell to, const Store& other, Cell from, FieldType type);
+  void copy(Cell to, Cell from, FieldType type) { copy(to, *this, from, type); }
+  /// False while a list or string is still the one that the file wrote.
+  [[nodiscard]] bool mayHaveChanged(Cell cell, FieldType type) const {
+    return isPlain(type) || raw<Reference>(cell).owned != 0;
+  }
 
   /// Counts the writes to SFNode and MFNode fields.
   [[nodiscard]] std::uint64_t graphRevision() const { return graphRevision_; }

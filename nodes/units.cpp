@@ -105,14 +105,14 @@ double* Units::factorOf(std::string_view category) {
   return category == "force" ? &force : nullptr;
 }
 
-void convertUnits(SceneGraph& graph, std::uint32_t firstNode, const std::vector<Units>& unitsByFile) {
+void convertUnits(SceneGraph& graph, const std::vector<Units>& unitsByFile) {
   if (std::all_of(unitsByFile.begin(), unitsByFile.end(),
                   [](const Units& units) { return units == Units{}; }))
     return;
   const std::set<NodeId> pureNumbers = carriersOfPureNumbers(graph);
   // Instances share their lists, and should go on sharing them.
   std::map<std::pair<const void*, double>, std::pair<Value, Value>> converted;
-  for (std::uint32_t index = firstNode; index < graph.nodes.size(); ++index) {
+  for (std::uint32_t index = 0; index < graph.nodes.size(); ++index) {
     const Node& node = graph.nodes[index];
     for (FieldValue& written : std::span(graph.values).subspan(node.firstValue, node.valueCount)) {
       const Units& units = unitsByFile[written.place.file];

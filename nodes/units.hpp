@@ -17,7 +17,7 @@ struct Units {
   double force = 1;
 };
 
-/// Converts the values of the nodes from `firstNode` on, each by the units of the file that wrote it.
-void convertUnits(SceneGraph& graph, std::uint32_t firstNode, const std::vector<Units>& unitsByFile);
+/// Converts each value by the units of the file that wrote it.
+void convertUnits(SceneGraph& graph, const std::vector<Units>& unitsByFile);
 
 }  // namespace x3flow

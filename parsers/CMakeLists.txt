@@ -1,4 +1,5 @@
 target_sources(x3flow PRIVATE
+  assembly.cpp
   builder.cpp
   builder_statements.cpp
   checks.cpp

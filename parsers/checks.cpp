@@ -15,7 +15,7 @@ bool isSilent(const SceneGraph& graph, FieldRef ref) {
   return field.isSilent() || (isStandard(type, "Script") && field.access == Access::inputOutput);
 }
 
-void warnOfSilentNodes(SceneGraph& graph, std::uint32_t firstNode) {
+void warnOfSilentNodes(SceneGraph& graph) {
   std::unordered_map<std::uint64_t, std::size_t> driven;
   for (const Route& route : graph.routes) {
     const bool mayMatter = graph.typeOf(route.from.node).isPrototype || isSilent(graph, route.from);
@@ -34,7 +34,7 @@ void warnOfSilentNodes(SceneGraph& graph, std::uint32_t firstNode) {
   std::map<NodeId, std::pair<std::size_t, std::set<std::string_view>>> silent;
   for (const auto& [key, count] : driven) {
     const FieldRef output = FieldRef::ofKey(key);
-    if (indexOf(output.node) < firstNode || !isSilent(graph, output)) continue;
+    if (!isSilent(graph, output)) continue;
     silent[output.node].first += count;
     silent[output.node].second.insert(graph.info(output).name);
   }
@@ -53,17 +53,14 @@ void warnOfSilentNodes(SceneGraph& graph, std::uint32_t firstNode) {
 
 }  // namespace
 
-void checkScene(SceneGraph& graph, std::uint32_t firstNode) {
-  std::vector<std::uint64_t> targets;
-  for (const Route& route : graph.routes) {
-    if (isList(graph.info(route.to).type)) targets.push_back(route.to.key());
+void checkScene(SceneGraph& graph) {
+  RouteEnds routeEnds(graph);
+  for (std::uint32_t index = 0; index < graph.nodes.size(); ++index) {
+    NodeCheck node{graph, routeEnds, NodeId{index}};
+    const auto check = graph.nodes[index].type->check;
+    if (check != nullptr && !graph.isUnloaded(node.node)) check(node);
   }
-  std::sort(targets.begin(), targets.end());
-  for (std::uint32_t index = firstNode; index < graph.nodes.size(); ++index) {
-    NodeCheck node(graph, NodeId{index}, targets);
-    if (const auto check = graph.nodes[index].type->check) check(node);
-  }
-  warnOfSilentNodes(graph, firstNode);
+  warnOfSilentNodes(graph);
 }
 
 }  // namespace x3flow

@@ -4,8 +4,8 @@
 
 namespace x3flow {
 
-/// Warns of what only the whole scene shows, for the nodes from `firstNode` on: values that do not fit
-/// together, and ROUTEs from nodes that will never send.
-void checkScene(SceneGraph& graph, std::uint32_t firstNode);
+/// Warns of what only the whole scene shows: values that do not fit together, and ROUTEs from nodes that will
+/// never send.
+void checkScene(SceneGraph& graph);
 
 }  // namespace x3flow

@@ -15,6 +15,11 @@ const FieldValue* findValue(List<FieldValue> values, FieldIndex field) {
   return found == values.end() ? nullptr : &*found;
 }
 
+const FieldValue* urlsToLoad(const NodeType& type, List<FieldValue> values) {
+  const FieldValue* load = findValue(values, type.indexOf("load"));
+  return load == nullptr || load->value.as<bool>() ? findValue(values, type.indexOf("url")) : nullptr;
+}
+
 constexpr const char* recursiveInline = "this Inline is recursive: the file that it loads leads back here";
 
 }  // namespace
@@ -36,20 +41,32 @@ void Expander::expandScene(const Document& document) {
   expand(body, NodeId::null, 0, {});
 }
 
-const Body* Expander::bodyOfInline(const NodeType& type, List<FieldValue> values, std::string_view name) {
-  const FieldValue* load = findValue(values, type.indexOf("load"));
-  const FieldValue* urls = findValue(values, type.indexOf("url"));
-  if (urls == nullptr || (load != nullptr && !load->value.as<bool>())) return nullptr;
-  // A URL is relative to the file that wrote it, which IS may make another than the Inline's.
+// A URL is relative to the file that wrote it, which IS may make another than the Inline's.
+const Body* Expander::bodyAt(const FieldValue* urls, std::string_view name) {
+  if (urls == nullptr) return nullptr;
   const Document* document = library_.find(urls->value.view<std::string>(), urls->place,
                                            name.empty() ? "an Inline" : "Inline " + std::string(name));
   return document != nullptr ? &document->bodies.front() : nullptr;
 }
 
+const Body* Expander::bodyOfInline(NodeId node) {
+  const auto wish = history_.wishes.find(node);
+  if (wish == history_.wishes.end()) {
+    const FieldValue* urls = urlsToLoad(graph_.typeOf(node), graph_.valuesOf(node));
+    if (urls != nullptr) graph_.loadAttempts[node] = 1;
+    return bodyAt(urls, graph_.nameOf(node));
+  }
+  if (wish->second.attempt != 0) graph_.loadAttempts[node] = wish->second.attempt;
+  const FieldValue* written = graph_.written({node, graph_.typeOf(node).indexOf("url")});
+  const bool isAsWritten = written != nullptr && written->value == wish->second.urls;
+  const FieldValue urls{0, isAsWritten ? written->place : graph_[node].place, wish->second.urls};
+  return bodyAt(&urls, graph_.nameOf(node));
+}
+
 // An Inline whose fields come through IS is counted when it is reached.
 std::uint64_t Expander::sizeOf(const Body& body, Place place) {
   if (const auto [known, isNew] = sizes_.try_emplace(&body); !isNew) {
-    if (!known->second) graph_.sources.fail(place, recursiveInline);
+    if (!known->second) library_.sources().fail(place, recursiveInline);
     return *known->second;
   }
   std::uint64_t size = body.nodes.size();
@@ -62,9 +79,9 @@ std::uint64_t Expander::sizeOf(const Body& body, Place place) {
     if (prototype != nullptr) {
       inner = prototype->body;
     } else if (connected == body.connections.end() || connected->inner.node != id) {
-      inner =
-          bodyOfInline(*node.type, List<FieldValue>(body.values).subspan(node.firstValue, node.valueCount),
-                       body.names->ofNode[indexOf(id)]);
+      inner = bodyAt(
+          urlsToLoad(*node.type, List<FieldValue>(body.values).subspan(node.firstValue, node.valueCount)),
+          body.names->ofNode[indexOf(id)]);
     }
     if (inner == nullptr) continue;
     const Library::Nesting nesting(library_, node.place);
@@ -75,10 +92,14 @@ std::uint64_t Expander::sizeOf(const Body& body, Place place) {
 }
 
 void Expander::expand(const Body& body, NodeId owner, std::uint32_t firstDefault, Place place) {
-  if (graph_.nodes.size() + sizeOf(body, place) > library_.options().maxNodes)
-    library_.failTooManyNodes(place);
-  const Frame frame{&body, static_cast<std::uint32_t>(graph_.nodes.size()),
-                    static_cast<std::uint32_t>(graph_.scopes.size())};
+  if (nodeCount_ + sizeOf(body, place) > library_.options().maxNodes) library_.failTooManyNodes(place);
+  nodeCount_ += body.nodes.size();
+  const auto former = history_.firstNodes.find({owner, &body});
+  const Frame frame{
+      &body,
+      former != history_.firstNodes.end() ? former->second : static_cast<std::uint32_t>(graph_.nodes.size()),
+      static_cast<std::uint32_t>(graph_.scopes.size())};
+  graph_.nodes.resize(std::max(graph_.nodes.size(), frame.firstNode + body.nodes.size()));
   Scope& scope =
       graph_.scopes.emplace_back(Scope{owner, frame.firstNode, body.version, body.names, body.roots});
   for (NodeId& root : scope.roots) root = frame.global(root);
@@ -101,13 +122,11 @@ void Expander::expand(const Body& body, NodeId owner, std::uint32_t firstDefault
     const auto& [local, prototype] = body.expansions[i];
     const NodeId node = frame.global(local);
     const Place at = graph_[node].place;
-    const Body* inner = prototype != nullptr
-                            ? prototype->body
-                            : bodyOfInline(graph_.typeOf(node), graph_.valuesOf(node), graph_.nameOf(node));
+    const Body* inner = prototype != nullptr ? prototype->body : bodyOfInline(node);
     if (inner == nullptr) continue;
     if (prototype == nullptr &&
         std::any_of(frames_.begin(), frames_.end(), [&](const Frame& it) { return it.body == inner; })) {
-      graph_.sources.fail(at, recursiveInline);
+      library_.sources().fail(at, recursiveInline);
     }
     const Library::Nesting nesting(library_, at);
     expand(*inner, node, firstDefaults[i], at);
@@ -157,7 +176,7 @@ std::vector<std::uint32_t> Expander::copyNodes(const Frame& frame, NodeId owner)
       ++expansion;
     }
     node.valueCount = static_cast<std::uint32_t>(values.size()) - node.firstValue;
-    graph_.nodes.push_back(node);
+    graph_.nodes[frame.firstNode + index] = node;
   }
   return firstDefaults;
 }
@@ -205,13 +224,13 @@ void Expander::resolvePlaceholders(const Frame& frame) {
       continue;
     }
     Spelling spelling(import.exportedName);
-    if (graph_.sources.worthSuggesting()) {
+    if (library_.sources().worthSuggesting()) {
       for (const auto& entry : exports) spelling.consider(entry.first);
     }
-    graph_.sources.warn(Problem::unknownName, graph_[frame.global(import.placeholder)].place,
-                        fmt::format("IMPORT: the file of {} does not EXPORT {}{}",
-                                    graph_.nameOf(frame.global(import.inlineNode)),
-                                    quote(import.exportedName), spelling.hint()));
+    library_.sources().warn(Problem::unknownName, graph_[frame.global(import.placeholder)].place,
+                            fmt::format("IMPORT: the file of {} does not EXPORT {}{}",
+                                        graph_.nameOf(frame.global(import.inlineNode)),
+                                        quote(import.exportedName), spelling.hint()));
   }
 }
 
@@ -234,7 +253,7 @@ void Expander::addImportedRoute(const Frame& frame, const ImportedRoute& route) 
   if (from == NodeId::null || to == NodeId::null) return;
   if (auto made = makeRoute({from, &graph_.typeOf(from), route.from.nodeName, route.from.field},
                             {to, &graph_.typeOf(to), route.to.nodeName, route.to.field}, route.place,
-                            graph_.sources)) {
+                            library_.sources())) {
     made->scope = frame.scope;
     graph_.routes.push_back(*made);
   }

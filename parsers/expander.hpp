@@ -5,11 +5,30 @@
 
 namespace x3flow {
 
+/// What expanding a scene again must know, once its Inlines have begun to change.
+struct InlineHistory {
+  struct Wish {
+    Value urls;
+    std::uint32_t attempt = 0;
+  };
+
+  /// These outrank the `url` and `load` that were written.
+  std::unordered_map<NodeId, Wish> wishes;
+  /// The id of the first node of each body that an instance or Inline has ever held.
+  std::map<std::pair<NodeId, const Body*>, std::uint32_t> firstNodes;
+  std::uint32_t attempts = 1;
+};
+
 class Expander {
  public:
-  Expander(Library& library, SceneGraph& graph) : library_(library), graph_(graph) {}
+  Expander(Library& library, const InlineHistory& history, SceneGraph& graph)
+      : library_(library), history_(history), graph_(graph) {}
 
+  /// Fills the graph's nodes, values, routes, scopes and forwards. Any nodes that it starts with are ids in
+  /// use.
   void expandScene(const Document& document);
+  /// By scope.
+  [[nodiscard]] const std::vector<const Body*>& bodies() const { return bodies_; }
 
  private:
   /// A body that is being copied.
@@ -26,7 +45,8 @@ class Expander {
   };
 
   std::uint64_t sizeOf(const Body& body, Place place);
-  const Body* bodyOfInline(const NodeType& type, List<FieldValue> values, std::string_view name);
+  const Body* bodyAt(const FieldValue* urls, std::string_view name);
+  const Body* bodyOfInline(NodeId node);
   void expand(const Body& body, NodeId owner, std::uint32_t firstDefault, Place place);
   /// Returns, for each expansion, where among its values the defaults start.
   std::vector<std::uint32_t> copyNodes(const Frame& frame, NodeId owner);
@@ -36,7 +56,9 @@ class Expander {
   void addImportedRoute(const Frame& frame, const ImportedRoute& route);
 
   Library& library_;
+  const InlineHistory& history_;
   SceneGraph& graph_;
+  std::uint64_t nodeCount_ = 0;
   std::vector<Frame> frames_;
   /// By scope.
   std::vector<const Body*> bodies_;

@@ -82,7 +82,9 @@ void Library::read(Text text, const fs::path& path, Lookup& lookup) {
     lookup.failure = whyNoScene(encoding);
     return;
   }
-  Document& document = documents_.emplace_back();
+  const auto made = std::make_shared<Document>();
+  Document& document = *made;
+  documents_.push_back(made);
   lookup.document = &document;
   units_.emplace_back();
   Builder builder(*this, document, sources_.add(path.string(), lineStartsOf(text.view())));
@@ -93,12 +95,11 @@ void Library::read(Text text, const fs::path& path, Lookup& lookup) {
 }
 
 const Library::Lookup& Library::open(std::string_view url, Place place) {
-  const Lookup*& known = byUrl_[{place.file, std::string(url)}];
-  if (known == nullptr) {
-    const std::optional<fs::path> path = localPathOf(url, sources_.name(place.file));
-    known = path ? &openFile(*path, place) : &failures_.emplace_back(Lookup{nullptr, "is not a local file"});
-  }
-  return *known;
+  const std::pair key(place.file, std::string(url));
+  if (const auto known = byUrl_.find(key); known != byUrl_.end()) return known->second;
+  const std::optional<fs::path> path = localPathOf(url, sources_.name(place.file));
+  return byUrl_.emplace(key, path ? openFile(*path, place) : Lookup{nullptr, "is not a local file"})
+      .first->second;
 }
 
 const Library::Lookup& Library::openFile(const fs::path& path, Place place) {

@@ -11,7 +11,8 @@ namespace x3flow {
 
 class Library {
  public:
-  Library(LoadOptions options, Sources& sources) : options_(std::move(options)), sources_(sources) {}
+  /// A copy shares the documents read so far.
+  explicit Library(LoadOptions options) : options_(std::move(options)) {}
 
   /// The scene's own file.
   const Document& readFirst(Text text, const std::filesystem::path& path);
@@ -40,7 +41,7 @@ class Library {
   Sources& sources() { return sources_; }
   /// By file.
   std::vector<Units>& units() { return units_; }
-  [[nodiscard]] const std::deque<Document>& documents() const { return documents_; }
+  [[nodiscard]] const std::vector<std::shared_ptr<const Document>>& documents() const { return documents_; }
 
  private:
   /// A document, or why there is none.
@@ -55,14 +56,13 @@ class Library {
   const Prototype* findDefinition(const Prototype& external, std::string& failures);
 
   LoadOptions options_;
-  Sources& sources_;
-  std::deque<Document> documents_;
+  Sources sources_;
+  std::vector<std::shared_ptr<const Document>> documents_;
   std::vector<Units> units_;
   /// By canonical path.
   std::map<std::filesystem::path, Lookup> byPath_;
   /// By the file that refers, and its URL.
-  std::map<std::pair<std::uint32_t, std::string>, const Lookup*> byUrl_;
-  std::deque<Lookup> failures_;
+  std::map<std::pair<std::uint32_t, std::string>, Lookup> byUrl_;
   std::uint32_t depth_ = 0;
 };
 

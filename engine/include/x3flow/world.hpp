@@ -58,6 +58,7 @@ class World {
   World& operator=(World&& other) noexcept;
   ~World();
 
+  /// As it stands now: an Inline whose `load` or `url` has changed gives the world another at the next step.
   [[nodiscard]] const Scene& scene() const;
 
   /// By `Node.field` or `Outer/Inner.field`.

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/scene_graph.hpp"
+#include "parsers/text.hpp"
+
+#include <x3flow/load.hpp>
+
+namespace x3flow {
+
+/// Reads a scene and the files that it refers to, expands it, and checks it.
+SceneGraph assembleScene(Text text, const std::filesystem::path& path, const LoadOptions& options);
+
+}  // namespace x3flow
