@@ -74,6 +74,7 @@ class Cascade {
 
   // For kernels.
 
+  [[nodiscard]] bool isInCycle() const { return inCycle_; }
   /// Announces slots whose cells hold new values. They must not have sent in this frame.
   void fire(std::uint32_t block, LaneMask lanes);
   /// Receivers read the cell when their turn comes, so a second send only replaces the value.

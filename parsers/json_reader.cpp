@@ -13,23 +13,26 @@ namespace json = simdjson::ondemand;
 
 static_assert(Text::padding >= simdjson::SIMDJSON_PADDING);
 
+/// Where the first string starts that is unclosed, holds a control character or is not UTF-8. simdjson finds
+/// those in a pass that keeps no position.
+std::size_t firstBadString(std::string_view text) {
+  for (std::size_t start = text.find('"'); start != std::string_view::npos;) {
+    std::size_t end = start + 1;
+    while (end < text.size() && text[end] != '"' && static_cast<unsigned char>(text[end]) >= ' ')
+      end += text[end] == '\\' ? 2 : 1;
+    if (end >= text.size() || text[end] != '"' || !simdjson::validate_utf8(text.substr(start, end - start)))
+      return start;
+    start = text.find('"', end + 1);
+  }
+  return 0;
+}
+
 class JsonReader {
  public:
   JsonReader(std::string_view text, Builder& builder) : text_(text), builder_(builder) {}
 
   void readFile() {
-    try {
-      json::parser parser;
-      if (parser.allocate(text_.size(), std::size_t{8} * LoadOptions::mostDepth) != simdjson::SUCCESS)
-        throw std::bad_alloc();
-      json::document document = parser.iterate(text_.data(), text_.size(), text_.size() + Text::padding);
-      readMembers(document.get_object(), elements_);
-      if (const char* rest = nullptr; document.current_location().get(rest) == simdjson::SUCCESS) {
-        builder_.fail(offsetOf(rest), "the JSON goes on after its end");
-      }
-    } catch (const simdjson::simdjson_error& error) {
-      builder_.fail(lastOffset_, std::string("the JSON is not well formed: ") + error.what());
-    }
+    parse();
     const pugi::xml_node x3d = elements_.child("X3D");
     if (x3d.empty()) builder_.fail(0, "the outermost object must hold \"X3D\"");
     std::sort(offsets_.begin(), offsets_.end(),
@@ -45,6 +48,26 @@ class JsonReader {
   }
 
  private:
+  void parse() {
+    json::parser parser;
+    if (parser.allocate(text_.size(), std::size_t{8} * LoadOptions::mostDepth) != simdjson::SUCCESS)
+      throw std::bad_alloc();
+    std::optional<json::document> document;
+    const auto position = [&]() -> std::optional<std::size_t> {
+      const char* at = nullptr;
+      if (!document || document->current_location().get(at) != simdjson::SUCCESS) return std::nullopt;
+      return std::min(offsetOf(at), text_.size());
+    };
+    try {
+      document = parser.iterate(text_.data(), text_.size(), text_.size() + Text::padding).value();
+      readMembers(document->get_object(), elements_);
+    } catch (const simdjson::simdjson_error& error) {
+      builder_.fail(document ? position().value_or(lastOffset_) : firstBadString(text_),
+                    std::string("the JSON is not well formed: ") + error.what());
+    }
+    if (const auto rest = position()) builder_.fail(*rest, "the JSON goes on after its end");
+  }
+
   [[nodiscard]] std::size_t offsetOf(const char* at) const {
     return static_cast<std::size_t>(at - text_.data());
   }

@@ -34,7 +34,7 @@ int nodes(const std::string& type) {
   Output output;
   if (type.empty()) {
     for (const NodeDescription& node : describeNodes())
-      output.text() += fmt::format("{:32}{}\n", node.name, summaryOf(node));
+      output.text() += fmt::format("{:34}{}\n", node.name, summaryOf(node));
   } else {
     output.text() = fieldsOf(describeNode(type));
   }
