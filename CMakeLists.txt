@@ -12,11 +12,15 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Without -ffp-contract=off, results would depend on where the compiler chose to fuse.
-add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+  -ffp-contract=off -fno-math-errno)
 if(X3FLOW_SANITIZE)
   add_compile_options(-fsanitize=${X3FLOW_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${X3FLOW_SANITIZE})
 endif()
+
+# The vector loops keep vectors in arrays, which targets of unknown vector length cannot.
+set(X3FLOW_VECTOR_TARGETS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 find_package(Boost 1.74 REQUIRED)
 find_package(FastFloat REQUIRED)

@@ -1,0 +1,37 @@
+find_package(doctest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(${doctest_DIR}/doctest.cmake)
+
+add_library(test_support STATIC support/main.cpp support/random_graph.cpp support/support.cpp)
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC x3flow doctest::doctest fmt::fmt hwy::hwy PRIVATE rapidcheck ZLIB::ZLIB)
+target_compile_definitions(test_support PUBLIC
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  X3FLOW_SOURCE="${PROJECT_SOURCE_DIR}"
+  X3FLOW_COMMAND="$<TARGET_FILE:x3flow_command>"
+  ${X3FLOW_VECTOR_TARGETS}
+)
+# Optimising the tests would take longer than running them.
+target_compile_options(test_support PUBLIC -O0)
+add_dependencies(test_support x3flow_command)
+
+add_executable(tests
+  engine/cascade_test.cpp
+  engine/model_test.cpp
+  engine/world_test.cpp
+  nodes/followers_test.cpp
+  nodes/hanim_test.cpp
+  nodes/interpolation_test.cpp
+  nodes/scene_nodes_test.cpp
+  nodes/time_sensor_test.cpp
+  parsers/structure_test.cpp
+  parsers/syntax_test.cpp
+  tools/command_test.cpp
+  tools/small_cases_test.cpp
+)
+target_link_libraries(tests PRIVATE test_support simdjson::simdjson)
+doctest_discover_tests(tests)
+
+add_executable(allocation_test engine/allocation_test.cpp)
+target_link_libraries(allocation_test PRIVATE test_support)
+doctest_discover_tests(allocation_test)

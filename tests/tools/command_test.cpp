@@ -1,0 +1,102 @@
+#include "tests/support/support.hpp"
+
+namespace x3flow::test {
+namespace {
+
+const std::string scenes = X3FLOW_SOURCE "/scenes/";
+
+struct Ramp {
+  Outcome run(std::vector<std::string> options) {
+    options.insert(options.begin(), {"run", scene, "--fps", "2"});
+    return command(options);
+  }
+
+  ScratchFolder folder;
+  std::string scene = folder.write("ramp.wrl", R"(#VRML V2.0 utf8
+    DEF T TimeSensor { loop TRUE cycleInterval 2 } DEF P PositionInterpolator { key [ 0 1 ] keyValue [ 0 0 0, 4 0 -2 ] }
+    ROUTE T.fraction_changed TO P.set_fraction)");
+};
+
+TEST_CASE_FIXTURE(Ramp, "run prints the events of the ROUTEs' ends, through the frame at --until") {
+  CHECK(run({"--until", "0.5"}).out ==
+        "  0.0000  T.fraction_changed  0\n  0.5000  T.fraction_changed  0.25\n");
+  CHECK(run({"--until", "0.5", "--watch", "P.value*", "--format", "jsonl"}).out ==
+        "{\"t\":0,\"field\":\"P.value_changed\",\"value\":[0,0,0]}\n{\"t\":0.5,\"field\":\"P.value_changed\","
+        "\"value\":[1,0,-0.5]}\n");
+  CHECK(run({"--until", "0", "--watch", "T.isActive", "--format", "csv"}).out ==
+        "t,field,value\n0,T.isActive,TRUE\n");
+}
+
+TEST_CASE_FIXTURE(Ramp, "--at prints values after the first frame at or after each time") {
+  CHECK(
+      run({"--at", "0.3,1", "--watch", "T.fraction_changed", "--watch", "P.key", "--format", "jsonl"}).out ==
+      "{\"t\":0.3,\"values\":{\"T.fraction_changed\":0.25,\"P.key\":[0,1]}}\n"
+      "{\"t\":1,\"values\":{\"T.fraction_changed\":0.5,\"P.key\":[0,1]}}\n");
+}
+
+TEST_CASE_FIXTURE(Ramp, "bad usage and bad input exit with 2, and print no result") {
+  const std::vector<std::vector<std::string>> faults{
+      {"--until", "nan"}, {"--until", "1e300"},   {"--at", "1,-1"},     {"--format", "xml"},
+      {"--watch", "Q.*"}, {"--events", "absent"}, {"--max-depth", "0"}, {"--frobnicate"}};
+  for (const std::vector<std::string>& options : faults) {
+    const Outcome outcome = run(options);
+    CHECK(outcome.status == 2);
+    CHECK(outcome.out.empty());
+    CHECK(has(outcome.err, ": error: "));
+  }
+  CHECK(command({}).status == 2);
+  CHECK(command({"run", scene, "--fps", "0"}).status == 2);
+}
+
+TEST_CASE_FIXTURE(Ramp, "-o replaces a file only with a whole result") {
+  const std::string output = folder.write("out.txt", "old");
+  CHECK(run({"-o", output, "--watch", "Nothing.here"}).status == 2);
+  CHECK(readFile(output) == "old");
+  CHECK(run({"-o", output, "--until", "0"}).status == 0);
+  CHECK(readFile(output) == "  0.0000  T.fraction_changed  0\n");
+  CHECK(folder.fileCount() == 2);
+  CHECK(has(run({"-o", scene}).err, "would overwrite the input"));
+  CHECK(has(run({"-o", folder / "absent/out.txt"}).err, "cannot write"));
+  CHECK(has(run({"-o", "/dev/full"}).err, "No space left"));
+}
+
+TEST_CASE("a scene's names and strings stay text in every format") {
+  ScratchFolder folder;
+  const std::string scene = folder.write(
+      "odd.x3d", "<X3D><Scene><WorldInfo DEF='=1+1' title='=A1,&quot;\xE9&#10;&#27;'/></Scene></X3D>");
+  const auto print = [&](const char* format) {
+    return command({"run", scene, "--at", "0", "--watch", "*.title", "--format", format}).out;
+  };
+  CHECK(print("csv") == "t,field,value\n0,'=1+1.title,\"\"\"=A1,\\\"\"\xE9\n\x1B\"\"\"\n");
+  CHECK(print("jsonl") == R"({"t":0,"values":{"=1+1.title":"=A1,\"\u00e9\u000a\u001b"}})"
+                          "\n");
+  CHECK(print("text") == "  0.0000  =1+1.title  \"=A1,\\\"\xE9\\n\\x1b\"\n");
+}
+
+TEST_CASE_FIXTURE(Ramp, "bench counts the events that ROUTEs carry") {
+  const Outcome outcome = command({"bench", scene, "--frames", "7"});
+  CHECK(outcome.out.starts_with("{\"load_ms\":"));
+  CHECK(outcome.out.ends_with(",\"events\":7}\n"));
+}
+
+TEST_CASE("nodes lists the types and says which have behaviour") {
+  const std::string all = command({"nodes"}).out;
+  CHECK(has(all, "\nTimeSensor                        sends events\n"));
+  CHECK(has(all, "\nBox                               no behaviour"));
+  CHECK(has(command({"nodes", "ScalarDamper"}).out,
+            "  inputOutput     SFTime       tau                       0.3\n"));
+  CHECK(command({"nodes", "TimeSenser"}).err ==
+        "x3flow: error: there is no node type 'TimeSenser'; did you mean TimeSensor?\n");
+}
+
+TEST_CASE("the example scenes do what their comments say") {
+  CHECK(Player(load(scenes + "door.x3dv"), readFile(scenes + "door.events")).to(1.5)["Door.translation"] ==
+        Numbers{1.264241, 0, 0});
+  CHECK(Player(load(scenes + "eyebrow.x3dv")).to(1)["Figure.@skin"].all[16] == doctest::Approx(1.72));
+  CHECK(Player(load(scenes + "orrery.wrl")).to(2)["Moon/Body.@world"].all[14] == doctest::Approx(-11));
+  CHECK(Player(load(scenes + "traffic_light.x3d")).to(6)["Warning.intensity"] == Numbers{0.5});
+  CHECK(Player(load(scenes + "crossing.x3dj")).sends("Sign.whichChoice", 6) == "0=0 4=1 5=2");
+}
+
+}  // namespace
+}  // namespace x3flow::test
