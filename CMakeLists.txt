@@ -12,7 +12,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Without -ffp-contract=off, results would depend on where the compiler chose to fuse.
-add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+add_compile_options(-Wall -Wextra -Wshadow -Wold-style-cast -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
   -ffp-contract=off -fno-math-errno)
 if(X3FLOW_SANITIZE)
   add_compile_options(-fsanitize=${X3FLOW_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)

@@ -11,6 +11,7 @@ target_sources(x3flow PRIVATE
   ports.cpp
   program.cpp
   relay.cpp
+  run.cpp
   scanner.cpp
   scene.cpp
   scene_graph.cpp
@@ -23,6 +24,7 @@ target_sources(x3flow PRIVATE
   value.cpp
   watches.cpp
   world.cpp
+  world_state.cpp
 )
 target_include_directories(x3flow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(x3flow PRIVATE Boost::headers FastFloat::fast_float fmt::fmt TBB::tbb)

@@ -48,7 +48,6 @@ void Cascade::begin(double now) {
   state_.now = now;
   firings_.clear();
   arrivals_.clear();
-  posted_.clear();
   for (const std::uint32_t unit : state_.awakeUnits) wake(unit, std::exchange(state_.awake[unit], 0));
   state_.awakeUnits.clear();
   state_.alarms.ring(now, [&](std::uint32_t vertex) { wake(vertex / blockLanes, laneBit(vertex)); });
@@ -90,10 +89,51 @@ void Cascade::run() {
     });
     if (batch.isCycle) {
       runCycle(batch);
+    } else if (isAgain_) {
+      runSpent(head.family);
     } else {
       state_.kernels[head.family].run(*this, jobs_);
     }
     first = dirty_.first(batch.endUnit);
+  }
+  posted_.clear();
+}
+
+void Cascade::runAgain() {
+  if (posted_.empty()) return;
+  isAgain_ = true;
+  run();
+  isAgain_ = false;
+}
+
+// As where a loop is cut, an output goes on reading as what it sent, and its node may announce more next
+// frame.
+void Cascade::runSpent(std::uint32_t family) {
+  const Family& nodes = program_.families[family];
+  held_.clear();
+  heldValues_.clear();
+  const auto hold = [&](std::uint32_t lane) {
+    for (std::size_t port = 0; port < nodes.columns.size(); ++port) {
+      const Column& column = nodes.columns[port];
+      const Spot spot = column.at(lane);
+      if (nodes.behaviour->ports[port].access != Access::outputOnly ||
+          state_.sentAt[spot.slot] != state_.stamp)
+        continue;
+      held_.push_back(
+          {spot.cell, heldValues_.allocate(column.type, 1), column.type, nodes.lanes[lane].vertex});
+      heldValues_.copy(held_.back().copy, state_.store, spot.cell, column.type);
+    }
+  };
+  if (nodes.behaviour->reactsAsOne) {
+    for (std::uint32_t lane = 0; lane < nodes.lanes.size(); ++lane) hold(lane);
+  } else {
+    for (const Job& job : jobs_)
+      forEachLane(job.lanes(), [&](std::uint32_t lane) { hold(job.block * blockLanes + lane); });
+  }
+  state_.kernels[family].run(*this, jobs_);
+  for (const Held& held : held_) {
+    state_.store.copy(held.own, heldValues_, held.copy, held.type);
+    keepAwake(held.vertex / blockLanes, laneBit(held.vertex));
   }
 }
 

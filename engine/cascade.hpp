@@ -67,6 +67,9 @@ class Cascade {
   void begin(double now);
   void post(Address to, Cell from, Edit edit);
   void run();
+  /// Carries what has been posted since run() in the same timestamp. No output sends a second time.
+  void runAgain();
+  void forgetFrame() { firings_.clear(); }
   /// What the last frame sent.
   [[nodiscard]] List<Firing> firings() const { return firings_; }
   /// Ports that were about to send NaN or infinity, each once.
@@ -74,7 +77,8 @@ class Cascade {
 
   // For kernels.
 
-  [[nodiscard]] bool isInCycle() const { return inCycle_; }
+  /// Whether what is sent now may be cut, so that its node has to say it again in the next frame.
+  [[nodiscard]] bool mayCut() const { return inCycle_ || isAgain_; }
   /// Announces slots whose cells hold new values. They must not have sent in this frame.
   void fire(std::uint32_t block, LaneMask lanes);
   /// Receivers read the cell when their turn comes, so a second send only replaces the value.
@@ -106,6 +110,7 @@ class Cascade {
   void wake(std::uint32_t unit, LaneMask lanes);
   void arrive(const Link& link);
   [[nodiscard]] LaneMask partOf(const Bundle& bundle, LaneMask fired) const;
+  void runSpent(std::uint32_t family);
   void runCycle(const Batch& cycle);
   void reactInCycle(const Batch& cycle, const Job& job);
   void leaveCycle(Slot slot);
@@ -124,6 +129,15 @@ class Cascade {
   std::vector<Firing> firings_;
   std::vector<const Link*> events_;
   Link streamedEvent_;
+  bool isAgain_ = false;
+  /// An output that has sent, and where heldValues_ keeps what it sent.
+  struct Held {
+    Cell own, copy;
+    FieldType type;
+    std::uint32_t vertex;
+  };
+  std::vector<Held> held_;
+  Store heldValues_;
   bool inCycle_ = false;
   std::vector<const Link*> cycleQueue_;
   std::vector<Slot> cycleSends_;
@@ -142,6 +156,10 @@ inline void Cascade::arrive(const Link& link) {
 inline void Cascade::fire(std::uint32_t block, LaneMask lanes) {
   const Stamp stamp = state_.stamp;
   Stamp* stamps = &state_.sentAt[std::size_t{block} * blockLanes];
+  if (isAgain_ && !inCycle_) [[unlikely]] {
+    forEachLane(lanes,
+                [&](std::uint32_t lane) { lanes ^= stamps[lane] == stamp ? laneBit(lane) : LaneMask{0}; });
+  }
   if (lanes == allLanes) {
     std::fill_n(stamps, blockLanes, stamp);
   } else {

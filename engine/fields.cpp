@@ -31,8 +31,10 @@ Spot Fields::privateSpot(FieldRef ref) {
   return entry->second;
 }
 
-Inlet Fields::inlet(FieldRef ref) {
-  Inlet inlet;
+const Inlet& Fields::inlet(FieldRef ref) {
+  const auto [entry, isNew] = inlets_.try_emplace(ref.key());
+  Inlet& inlet = entry->second;
+  if (!isNew) return inlet;
   std::vector<FieldRef> receivers;
   graph().collectReceivers(ref, receivers);
   for (const FieldRef field : receivers) {
@@ -78,6 +80,7 @@ void Fields::adopt(const Fields& old, FieldRef ref) {
 
 void Fields::restore(const PrivateSpots& spots) {
   private_ = spots;
+  inlets_.clear();
   invalidate();
 }
 

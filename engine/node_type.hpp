@@ -29,9 +29,9 @@ using NameMap = std::unordered_map<std::string, T, NameHash, std::equal_to<>>;
 using Edit = Value (*)(const Value& stored, const Value& event);
 
 struct FieldInfo {
-  /// An output that no behaviour serves.
+  /// An output that nothing serves.
   [[nodiscard]] bool isSilent() const {
-    return access == Access::outputOnly && port == noPort && derivation == nullptr;
+    return access == Access::outputOnly && port == noPort && derivation == nullptr && !isSensed;
   }
 
   std::string name;
@@ -47,6 +47,8 @@ struct FieldInfo {
   FieldIndex edited = 0;
   /// For a value such as `@world`, which is computed when it is read.
   const Derivation* derivation = nullptr;
+  /// The world's Senses send on it.
+  bool isSensed = false;
 };
 
 /// A default that files older than `version` have instead.
@@ -96,6 +98,8 @@ class NodeType {
   bool isExtensible = false;
   /// One of its fields is a deformation.
   bool deforms = false;
+  /// What the world's Senses take it for; 0 for nothing.
+  std::uint8_t sense = 0;
 
  private:
   NameMap<FieldIndex> index_;

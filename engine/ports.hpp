@@ -240,6 +240,8 @@ class Reactions : public Kernel {
       forEachLane(job.lanes(), [&](std::uint32_t lane) { react(cascade, job, lane); });
   }
 
+  [[nodiscard]] const Node& node(std::uint32_t lane) const { return nodes_[lane]; }
+
  protected:
   const Node& react(Cascade& cascade, const Job& job, std::uint32_t lane) {
     Tick tick(cascade, family_, job, lane);

@@ -84,6 +84,7 @@ struct Reload {
 };
 
 struct SceneGraph;
+class Senses;
 
 /// Makes a scene again with other contents in some Inlines. Every node keeps its id.
 class Reloader {
@@ -142,6 +143,7 @@ struct SceneGraph {
   std::unordered_map<NodeId, std::uint32_t> loadAttempts;
   /// Null without Inlines.
   std::shared_ptr<const Reloader> reloader;
+  std::unique_ptr<Senses> (*makeSenses)() = nullptr;
 };
 
 /// Tells which fields have ROUTEs. Few checks ask, so it does no work until one does.

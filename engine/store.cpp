@@ -17,6 +17,12 @@ Cell Store::allocate(FieldType type, std::size_t count) {
   return static_cast<Cell>(first);
 }
 
+void Store::clear() {
+  lines_.clear();
+  used_ = 0;
+  owned_.clear();
+}
+
 void Store::initialise(Cell cell, const Value& authored) {
   if (isPlain(authored.type())) {
     write(cell, authored);

@@ -29,6 +29,8 @@ class Store {
 
   /// The first of `count` adjacent cells. Invalidates pointers into the store.
   Cell allocate(FieldType type, std::size_t count);
+  /// Drops every cell, and keeps the memory.
+  void clear();
   /// Gives a cell its first value, which must outlive the store and its copies.
   void initialise(Cell cell, const Value& authored);
 

@@ -18,7 +18,9 @@ NodeDescription describe(const NodeType& type) {
     if (field.isSilent()) description.silentOutputs.push_back(field.name);
   }
   std::vector<std::string_view> abilities;
-  if (type.behaviour != nullptr) abilities.emplace_back("sends events");
+  if (type.behaviour != nullptr ||
+      std::any_of(type.fields.begin(), type.fields.end(), [](const FieldInfo& it) { return it.isSensed; }))
+    abilities.emplace_back("sends events");
   if (edits)
     abilities.emplace_back(type.find("addChildren") ? "adds and removes children" : "takes set_ events");
   if (isPlaced(type)) abilities.emplace_back("transforms");

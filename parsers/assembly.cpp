@@ -1,5 +1,6 @@
 #include "parsers/assembly.hpp"
 
+#include "nodes/standard.hpp"
 #include "parsers/checks.hpp"
 #include "parsers/expander.hpp"
 #include "parsers/routes.hpp"
@@ -27,6 +28,7 @@ class Assembly final : public Reloader {
     }
     keepUnloaded(old, graph);
 
+    graph.makeSenses = makeSenses;
     graph.sources = parts.library_.sources();
     dropRepeatedRoutes(graph.routes);
     convertUnits(graph, parts.library_.units());

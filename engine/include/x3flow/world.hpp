@@ -9,10 +9,13 @@
 // at a time. Misuse throws Error and leaves the world as it was.
 #pragma once
 
+#include <x3flow/gesture.hpp>
 #include <x3flow/scene.hpp>
 #include <x3flow/value.hpp>
 
 namespace x3flow {
+
+struct WorldState;
 
 /// A field of one world, of any type. Two handles to one field are equal.
 class AnyField {
@@ -23,7 +26,7 @@ class AnyField {
   [[nodiscard]] std::uint32_t index() const { return index_; }
 
  private:
-  friend class World;
+  friend struct WorldState;
   const void* world_ = nullptr;
   std::uint32_t index_ = 0;
 };
@@ -89,6 +92,13 @@ class World {
   /// Throws what send() would, and sends nothing.
   void checkEvent(AnyField field, const Value& value) const;
 
+  /// Tells the sensors what the user has done, for the next step.
+  void act(const Gesture& gesture);
+  /// Throws what act() would, and does nothing.
+  void checkGesture(const Gesture& gesture) const;
+  /// As of the last step.
+  Viewer viewer();
+
   /// Runs the frame at `time`, in seconds since load, which must increase.
   void step(double time);
   /// Of the last step.
@@ -120,10 +130,10 @@ class World {
   void restore(const Snapshot& snapshot);
 
  private:
-  struct Impl;
+  friend struct WorldState;
   void requireType(AnyField field, FieldType wanted) const;
 
-  std::unique_ptr<Impl> impl_;
+  std::unique_ptr<WorldState> state_;
 };
 
 }  // namespace x3flow

@@ -1,16 +1,16 @@
-// TimeSensor (8.2.4, 8.4.1).
+// Starting, stopping, looping and pausing (8.2.4).
+#pragma once
+
 #include "engine/ports.hpp"
-#include "nodes/standard.hpp"
 
 #include <compare>
 
 namespace x3flow {
-namespace {
 
-constexpr double never = std::numeric_limits<double>::infinity();
+inline constexpr double never = std::numeric_limits<double>::infinity();
 
 // A cycle of no length is a trigger: it starts in one frame and has ended by the next.
-constexpr double shortestCycle = 1e-12;
+inline constexpr double shortestCycle = 1e-12;
 
 /// A browser's clock counts from 1970, so a time written in a file is earlier than any that arrives as an
 /// event.
@@ -22,15 +22,15 @@ struct Moment {
 };
 
 /// How far apart rounding can put two times that are meant to be one.
-double slack(double a, double b) {
+inline double slack(double a, double b) {
   return 8 * std::numeric_limits<double>::epsilon() * std::max(std::abs(a), std::abs(b));
 }
 
-bool hasCome(Moment moment, double now) {
+inline bool hasCome(Moment moment, double now) {
   return !moment.isLive || moment.time <= now + slack(now, moment.time);
 }
 
-float fractionAt(double time, double cycleStart, double interval) {
+inline float fractionAt(double time, double cycleStart, double interval) {
   return std::max(static_cast<float>((time - cycleStart) / interval), 0.0F);
 }
 
@@ -42,21 +42,20 @@ struct Pace {
   double began = 0;
 };
 
-class TimeSensor {
+/// `Self` derives from this, and has:
+///   cycleLength()                nothing while it cannot run
+///   progress(time, fraction)     each frame of a run
+///   beginCycle(time)
+///   receiveOwn(event, tick)      for its own guarded fields
+template <class Self>
+class TimeDependent {
  public:
-  /// The first ports, which the kernel also writes.
-  enum : PortIndex { fractionPort, timePort, elapsedPort };
-
   void declare(Ports& port) {
-    port("fraction_changed", fraction_);
-    port("time", time_);
     port("elapsedTime", elapsedTime_);
-    port("cycleTime", cycleTime_);
     port("isActive", isActive_);
     port("isPaused", isPaused_);
     port("enabled", enabled_, {.guarded = true});
     port("loop", loop_, {.guarded = true});
-    port("cycleInterval", cycleInterval_, {.guarded = true});
     port("startTime", startTime_, {.guarded = true});
     port("stopTime", stopTime_, {.first = true, .guarded = true});
     port("pauseTime", pauseTime_, {.guarded = true});
@@ -97,7 +96,23 @@ class TimeSensor {
     return {next - 2 * slack(next, firstCycleStart_), cycleStart(), interval_, began_};
   }
 
+ protected:
+  [[nodiscard]] bool isRunning() const { return active_; }
+
+  /// The fraction goes on from where it is, at the new rate.
+  void changePace(double interval, double now) {
+    const double time = paused_ ? pausedAt_ : now;
+    interval = std::max(interval, shortestCycle);
+    firstCycleStart_ = time - std::min((time - cycleStart()) / interval_, 1.0) * interval;
+    interval_ = interval;
+    cycle_ = 0;
+  }
+
  private:
+  friend Self;
+  TimeDependent() = default;
+
+  Self& self() { return static_cast<Self&>(*this); }
   [[nodiscard]] double cycleStart() const { return firstCycleStart_ + cycle_ * interval_; }
   [[nodiscard]] double stopsAt() const { return stop_ > start_ ? stop_.time : never; }
   [[nodiscard]] bool hasStopped(double now) const { return stop_ > start_ && hasCome(stop_, now); }
@@ -115,8 +130,7 @@ class TimeSensor {
   }
 
   void sendProgress(double time, float fraction) {
-    fraction_.send(fraction);
-    time_.send(time);
+    self().progress(time, fraction);
     elapsedTime_.send(time - began_);
   }
 
@@ -138,7 +152,7 @@ class TimeSensor {
       // A cycle's end reads as 1, so that an animation shows its last key (8.4.1).
       const bool onBoundary = isOnCycleStart(time);
       sendProgress(time, onBoundary ? 1 : fractionAt(time, cycleStart(), interval_));
-      if (!(stops && onBoundary)) cycleTime_.send(cycleStart());
+      if (!(stops && onBoundary)) self().beginCycle(cycleStart());
     } else {
       sendProgress(std::min(cycleStart() + interval_, now), 1);
       finish();
@@ -164,7 +178,9 @@ class TimeSensor {
 
   void activate(const Tick& tick) {
     const double now = tick.now();
-    interval_ = std::max(*cycleInterval_, shortestCycle);
+    const std::optional<double> length = self().cycleLength();
+    if (!length) return;
+    interval_ = std::max(*length, shortestCycle);
     firstCycleStart_ = start_.time;
     const bool isOver = hasStopped(now) || (!*loop_ && (!start_.isLive || cyclesBy(now) >= 1));
     // A run that falls wholly between two frames still shows: it starts in one and ends in the next.
@@ -177,7 +193,7 @@ class TimeSensor {
     cycle_ = isOver ? 0 : cyclesBy(time);
     const bool endsCycle = start_.isLive && cycle_ > 0 && isOnCycleStart(time);
     sendProgress(time, endsCycle ? 1 : fractionAt(time, cycleStart(), interval_));
-    cycleTime_.send(cycleStart());
+    self().beginCycle(cycleStart());
   }
 
   // What a running timer ignores is neither stored nor sent on.
@@ -197,10 +213,8 @@ class TimeSensor {
     } else if (const auto enabled = enabled_.from(event)) {
       enabled_.send(*enabled);
       if (!*enabled) finish();
-    } else if (const auto interval = cycleInterval_.from(event);
-               interval && (!active_ || tick.version() >= 40)) {
-      cycleInterval_.send(*interval);
-      if (active_) changePace(std::max(*interval, shortestCycle), paused_ ? pausedAt_ : tick.now());
+    } else {
+      self().receiveOwn(event, tick);
     }
   }
 
@@ -209,18 +223,10 @@ class TimeSensor {
     return {true, time};
   }
 
-  // Since X3D 4.0 the fraction goes on from where it is, at the new rate.
-  void changePace(double interval, double time) {
-    firstCycleStart_ = time - std::min((time - cycleStart()) / interval_, 1.0) * interval;
-    interval_ = interval;
-    cycle_ = 0;
-  }
-
-  Out<float> fraction_;
-  Out<double> time_, elapsedTime_, cycleTime_;
+  Out<double> elapsedTime_;
   Out<bool> isActive_, isPaused_;
   InOut<bool> enabled_, loop_;
-  InOut<double> cycleInterval_, startTime_, stopTime_, pauseTime_, resumeTime_;
+  InOut<double> startTime_, stopTime_, pauseTime_, resumeTime_;
 
   Moment start_, stop_, pause_, resume_;
   double interval_ = 1;
@@ -234,88 +240,5 @@ class TimeSensor {
   /// Since startTime was last set.
   bool hasRun_ = false;
 };
-
-/// Runs the timers that are in mid-cycle a block at a time, and leaves the others to TimeSensor::react.
-class TimerKernel final : public Reactions<TimeSensor> {
- public:
-  explicit TimerKernel(const Family& timers) : Reactions(timers), paces_(timers.lanes.size() / blockLanes) {}
-
-  [[nodiscard]] std::unique_ptr<Kernel> clone() const override {
-    return std::make_unique<TimerKernel>(*this);
-  }
-
-  void run(Cascade& cascade, List<Job> jobs) override {
-    const double now = cascade.state().now;
-    for (const Job& job : jobs) {
-      Paces& paces = paces_[job.block];
-      // In a cycle, a timer may have been woken to announce what was cut.
-      const LaneMask steady = cascade.isInCycle() ? 0 : paces.steadyAt(now) & job.woken & ~job.addressed;
-      if (steady != 0) runSteady(cascade, job, steady);
-      forEachLane(job.lanes() & ~steady,
-                  [&](std::uint32_t lane) { paces.set(lane, react(cascade, job, lane).pace()); });
-    }
-  }
-
- private:
-  struct Paces {
-    Paces() { until.fill(-never); }
-
-    void set(std::uint32_t lane, const Pace& pace) {
-      until[lane] = pace.until;
-      cycleStart[lane] = pace.cycleStart;
-      interval[lane] = pace.interval;
-      began[lane] = pace.began;
-      earliest = *std::min_element(until.begin(), until.end());
-    }
-
-    [[nodiscard]] LaneMask steadyAt(double now) const {
-      if (now < earliest) return allLanes;
-      LaneMask steady = 0;
-      for (std::uint32_t lane = 0; lane < blockLanes; ++lane)
-        steady |= now < until[lane] ? laneBit(lane) : LaneMask{0};
-      return steady;
-    }
-
-    std::array<double, blockLanes> cycleStart{}, interval{}, began{};
-    double earliest = -never;
-    std::array<double, blockLanes> until{};
-  };
-
-  void runSteady(Cascade& cascade, const Job& job, LaneMask lanes) const {
-    const double now = cascade.state().now;
-    const Paces& paces = paces_[job.block];
-    const auto send = [&](PortIndex port, const auto& valueOf) {
-      const Spot first = family().columns[port].at(job.block * blockLanes);
-      auto* __restrict values = reinterpret_cast<decltype(valueOf(0))*>(cascade.store().at(first.cell));
-      if (lanes == allLanes) {
-        for (std::uint32_t lane = 0; lane < blockLanes; ++lane) values[lane] = valueOf(lane);
-      } else {
-        forEachLane(lanes, [&](std::uint32_t lane) { values[lane] = valueOf(lane); });
-      }
-      cascade.fire(first.slot / blockLanes, lanes);
-    };
-    send(TimeSensor::fractionPort,
-         [&](std::uint32_t lane) { return fractionAt(now, paces.cycleStart[lane], paces.interval[lane]); });
-    send(TimeSensor::timePort, [&](std::uint32_t /*lane*/) { return now; });
-    send(TimeSensor::elapsedPort, [&](std::uint32_t lane) { return now - paces.began[lane]; });
-    cascade.keepAwake(job.unit, lanes);
-  }
-
-  std::vector<Paces> paces_;
-};
-
-void checkTimer(NodeCheck& timer) {
-  if (timer.get<double>("cycleInterval") < 0) {
-    timer.warn(Problem::illegalValue, "cycleInterval", "has a negative cycleInterval, which counts as 0");
-  }
-}
-
-}  // namespace
-
-void addTimeSensor(Registry& registry) {
-  NodeType& type = registry.at("TimeSensor");
-  type.attach(behaviourOf<TimeSensor, TimerKernel>());
-  type.check = checkTimer;
-}
 
 }  // namespace x3flow

@@ -1,0 +1,44 @@
+#include "engine/run.hpp"
+
+namespace x3flow {
+
+Run::Run(Scene played, const WorldOptions& options)
+    : scene(std::move(played)),
+      cascade(*scene.program(), options.origin),
+      derivers(fields, options.threads) {}
+
+void Run::beginFrame(double time) {
+  const Stamp lastStamp = fields.stamp();
+  deliveries_.clear();
+  watches.beginFrame();
+  cascade.begin(time);
+  if (fields.stamp() < lastStamp) {  // the stamps were renumbered
+    fields.invalidate();
+    derivers.clear();
+  }
+}
+
+void Run::deliver(FieldRef field, const Inlet& inlet, Value value, bool isSensed) {
+  deliveries_.push_back({field, &inlet, isSensed});
+  fields.deliver(inlet, std::move(value));
+  for (const Inlet::Receiver& receiver : inlet.receivers) {
+    if (!receiver.address) watches.noteWritten(receiver.field);
+  }
+}
+
+void Run::emit(FieldRef output, Value value) {
+  if (value.isFinite()) {
+    deliver(output, fields.inlet(output), std::move(value), true);
+  } else {
+    cascade.reportOverflow(output);
+  }
+}
+
+void Run::forgetFrame() {
+  deliveries_.clear();
+  cascade.forgetFrame();
+  derivers.clear();
+  watches.resume();
+}
+
+}  // namespace x3flow

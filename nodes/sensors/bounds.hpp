@@ -1,0 +1,26 @@
+// The box around a node and all below it.
+#pragma once
+
+#include "nodes/sensors/geometry.hpp"
+
+namespace x3flow {
+
+class Bounds {
+ public:
+  /// Before the node's own transform. A written bboxSize counts; otherwise the primitives and the points of
+  /// Coordinate nodes do.
+  Box of(const Fields& fields, NodeId node);
+
+ private:
+  struct Points {
+    Value points;
+    Box box;
+  };
+
+  Box ownBox(const Fields& fields, NodeId node);
+
+  /// A mesh is measured again only when its points change.
+  std::unordered_map<NodeId, Points> meshes_;
+};
+
+}  // namespace x3flow

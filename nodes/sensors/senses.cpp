@@ -1,0 +1,187 @@
+// Deals a world's gestures out to its sensors.
+#include "nodes/sensors/keyboard.hpp"
+#include "nodes/sensors/pointing.hpp"
+#include "nodes/sensors/surroundings.hpp"
+#include "nodes/standard.hpp"
+
+namespace x3flow {
+namespace {
+
+template <class... Values>
+void requireFinite(const Values&... values) {
+  if (!(Value::of(values).isFinite() && ...)) throw Error("a gesture cannot hold NaN or infinity");
+}
+
+void requireNode(const SceneGraph& graph, NodeId node) {
+  if (indexOf(node) >= graph.nodes.size()) throw Error("this is no node of the scene");
+}
+
+void checkOne(const SceneGraph& /*graph*/, const Viewer& viewer) {
+  requireFinite(viewer.position, viewer.orientation, viewer.fieldOfView.value_or(0), viewer.aspect);
+  if (viewer.aspect <= 0) throw Error("a viewer's aspect must be above 0");
+}
+
+void checkOne(const SceneGraph& graph, const Pointer& pointer) {
+  requireFinite(pointer.ray.origin, pointer.ray.direction);
+  if (pointer.ray.direction == Vec3f{}) throw Error("a ray needs a direction");
+  if (!pointer.hit) return;
+  requireFinite(pointer.hit->point, pointer.hit->normal, pointer.hit->texCoord);
+  requireNode(graph, pointer.hit->node);
+}
+
+void checkOne(const SceneGraph& graph, const Touch& touch) {
+  requireFinite(touch.point.value_or(Vec3f{}));
+  requireNode(graph, touch.sensor);
+  if (!isPointing(senseOf(graph, graph.standsFor(touch.sensor)))) {
+    throw Error(graph.pathOf(touch.sensor) + " (" + graph.typeOf(touch.sensor).name +
+                ") is no TouchSensor or drag sensor");
+  }
+}
+
+void checkOne(const SceneGraph& /*graph*/, const Key& key) { Keyboard::check(key); }
+void checkOne(const SceneGraph& /*graph*/, const Button& /*button*/) {}
+
+class StandardSenses final : public Senses {
+ public:
+  void check(const SceneGraph& graph, const Gesture& gesture) const override {
+    std::visit([&](const auto& it) { checkOne(graph, it); }, gesture);
+  }
+
+  void take(const Gesture& gesture) override {
+    if (const auto* viewer = std::get_if<Viewer>(&gesture)) {
+      state_.nextViewer = *viewer;
+    } else if (const auto* key = std::get_if<Key>(&gesture)) {
+      state_.keys.push_back(*key);
+    } else {
+      state_.pointings.push_back(gesture);
+    }
+  }
+
+  void sense(Run& run, Phase phase) override {
+    Parts& parts = partsFor(run);
+    if (phase == Phase::before) {
+      Surroundings::State& surroundings = state_.surroundings;
+      surroundings.isJustMoved = state_.nextViewer.has_value();
+      surroundings.isMoved |= surroundings.isJustMoved;
+      if (surroundings.isJustMoved) surroundings.given = *std::exchange(state_.nextViewer, {});
+      parts.pointing.dropDisabled(run);
+      if (!state_.pointings.empty()) point(run, parts);
+      if (state_.nextKey < state_.keys.size()) pressKey(run, parts);
+    } else {
+      parts.pointing.dropDisabled(run);
+      Keyboard::giveFocus(run, *parts.sensors);
+    }
+    parts.surroundings.sense(run);
+  }
+
+  Viewer viewer(Run& run) override { return partsFor(run).surroundings.viewer(run); }
+  void forgetScene() override { parts_.reset(); }
+  [[nodiscard]] std::shared_ptr<const void> save() const override {
+    return std::make_shared<const State>(state_);
+  }
+  void restore(const std::shared_ptr<const void>& saved) override {
+    state_ = *static_cast<const State*>(saved.get());
+    if (parts_) parts_->surroundings.unsettle();
+  }
+
+ private:
+  struct State {
+    std::optional<Viewer> nextViewer;
+    std::vector<Gesture> pointings;
+    std::vector<Key> keys;
+    std::size_t nextKey = 0;
+    Surroundings::State surroundings;
+    Pointing::State pointing;
+    Keyboard keyboard;
+  };
+
+  /// What depends on the scene, and can be worked out again.
+  struct Parts {
+    Parts(State& state, const Program& program)
+        : sensors(Sensors::of(program)),
+          surroundings(state.surroundings, *sensors),
+          pointing(state.pointing, *sensors) {}
+
+    std::shared_ptr<const Sensors> sensors;
+    Surroundings surroundings;
+    Pointing pointing;
+  };
+
+  Parts& partsFor(const Run& run) { return parts_ ? *parts_ : parts_.emplace(state_, run.cascade.program()); }
+
+  void point(Run& run, Parts& parts) {
+    parts.pointing.look(run.fields, Surroundings::matrixOf(parts.surroundings.viewer(run)));
+    auto next = state_.pointings.begin();
+    // What follows a change of the button waits, so that the scene sees the change.
+    for (bool isSwitched = false; next != state_.pointings.end() && !isSwitched; ++next) {
+      if (const auto* pointer = std::get_if<Pointer>(&*next)) parts.pointing.apply(run, *pointer);
+      if (const auto* touch = std::get_if<Touch>(&*next)) parts.pointing.apply(run, *touch);
+      if (const auto* button = std::get_if<Button>(&*next)) {
+        isSwitched = button->isDown != state_.pointing.isDown;
+        parts.pointing.apply(run, *button);
+      }
+    }
+    state_.pointings.erase(state_.pointings.begin(), next);
+    parts.pointing.report(run);
+  }
+
+  void pressKey(Run& run, const Parts& parts) {
+    state_.keyboard.apply(run, *parts.sensors, state_.keys[state_.nextKey++]);
+    if (state_.nextKey < state_.keys.size()) return;
+    state_.keys.clear();
+    state_.nextKey = 0;
+  }
+
+  State state_;
+  std::optional<Parts> parts_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Sensors> Sensors::of(const Program& program) {
+  return program.cached<Sensors>({}, [&] {
+    const auto sensors = std::make_shared<Sensors>();
+    for (std::uint32_t index = 0; index < program.graph.nodes.size(); ++index) {
+      const NodeId node{index};
+      const Sense sense = senseOf(program.graph, node);
+      if (sense == Sense::nothing || program.graph.isUnloaded(node)) continue;
+      (takesKeys(sense)            ? sensors->keyed
+       : sense == Sense::viewpoint ? sensors->viewpoints
+       : isEnvironmental(sense)    ? sensors->environmental
+                                   : sensors->pointing)
+          .push_back(node);
+    }
+    return sensors;
+  });
+}
+
+std::unique_ptr<Senses> makeSenses() { return std::make_unique<StandardSenses>(); }
+
+void addSensors(Registry& registry) {
+  registry.at("Billboard")
+      .add({"@facing", FieldType::SFRotation, Access::outputOnly, Value(FieldType::SFRotation)});
+  for (const auto& [name, sense] :
+       std::initializer_list<std::pair<const char*, Sense>>{{"TouchSensor", Sense::touch},
+                                                            {"PlaneSensor", Sense::plane},
+                                                            {"CylinderSensor", Sense::cylinder},
+                                                            {"SphereSensor", Sense::sphere},
+                                                            {"Anchor", Sense::anchor},
+                                                            {"ProximitySensor", Sense::proximity},
+                                                            {"VisibilitySensor", Sense::visibility},
+                                                            {"TransformSensor", Sense::transform},
+                                                            {"LOD", Sense::lod},
+                                                            {"Billboard", Sense::billboard},
+                                                            {"Viewpoint", Sense::viewpoint},
+                                                            {"OrthoViewpoint", Sense::viewpoint},
+                                                            {"GeoViewpoint", Sense::viewpoint},
+                                                            {"KeySensor", Sense::key},
+                                                            {"StringSensor", Sense::string}}) {
+    NodeType& type = registry.at(name);
+    type.sense = static_cast<std::uint8_t>(sense);
+    for (FieldInfo& field : type.fields) {
+      field.isSensed = field.isSilent() || field.name == "offset";
+    }
+  }
+}
+
+}  // namespace x3flow
