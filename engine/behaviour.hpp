@@ -80,6 +80,8 @@ struct Behaviour {
   std::shared_ptr<void> (*makeShared)(const Family&) = nullptr;
   /// All of a scene's nodes with this behaviour react together, as the members of a binding stack do.
   bool reactsAsOne = false;
+  /// Its nodes may send without having been sent an event.
+  bool actsByItself = false;
 };
 
 /// The behaviour of a routed field that only keeps its events and passes them on.

@@ -11,14 +11,6 @@
 namespace x3flow {
 namespace {
 
-/// A ROUTE, once IS has carried it to a field that stores or handles its events.
-struct Wire {
-  FieldRef from;
-  FieldRef to;
-  Edit edit = nullptr;
-  std::uint32_t position = 0;
-};
-
 struct Vertex {
   FieldRef owner;
   std::uint32_t family = 0;
@@ -34,7 +26,6 @@ class Compiler {
   explicit Compiler(Program& program) : program_(program), graph_(program.graph) {}
 
   void run() {
-    collectWires();
     findPassingFields();
     addBehaviourVertices();
     levels_ = levelsOf(vertices_.size(), connectVertices());
@@ -45,25 +36,6 @@ class Compiler {
   }
 
  private:
-  void collectWires() {
-    std::vector<FieldRef> receivers;
-    wires_.reserve(graph_.routes.size());
-    for (std::uint32_t position = 0; position < graph_.routes.size(); ++position) {
-      const Route& route = graph_.routes[position];
-      receivers.clear();
-      if (route.kind == Route::Kind::share) {
-        receivers.push_back(route.to);
-      } else {
-        graph_.collectReceivers(route.to, receivers);
-      }
-      for (const FieldRef to : receivers) {
-        const FieldInfo& info = graph_.info(to);
-        wires_.push_back(
-            {route.from, info.edit != nullptr ? FieldRef{to.node, info.edited} : to, info.edit, position});
-      }
-    }
-  }
-
   void findPassingFields() {
     // Only a field whose one use is as the plain target of a wire can be an alias.
     std::vector<std::pair<std::uint64_t, bool>> uses;
@@ -243,20 +215,16 @@ class Compiler {
   }
 
   void addOutlets() {
-    for (std::uint32_t id = 0; id < program_.families.size(); ++id) {
-      const Family& family = program_.families[id];
-      for (std::uint32_t lane = 0; lane < family.lanes.size(); ++lane) {
-        const std::uint32_t vertex = family.lanes[lane].vertex;
-        if (vertex == none || !program_.batches[program_.units[vertex / blockLanes].batch].isCycle) continue;
-        for (std::size_t port = 0; port < family.columns.size(); ++port)
-          addOutlet({id, lane, PortIndex(port)});
-      }
-    }
+    if (std::none_of(program_.batches.begin(), program_.batches.end(),
+                     [](const Batch& it) { return it.isCycle; }))
+      return;
+    program_.forEachSender([&](Address address) {
+      if (program_.batches[program_.batchOf(address)].isCycle) addOutlet(address);
+    });
     program_.slotCount = (program_.slotCount + blockLanes - 1) / blockLanes * blockLanes;
   }
 
   void addOutlet(Address address) {
-    if (!sends(program_.portAt(address).access)) return;
     const FieldInfo& field = graph_.info(program_.fieldAt(address));
     const Spot outlet{program_.slotCount++, program_.initialStore.allocate(field.type, 1)};
     program_.initialStore.initialise(outlet.cell, field.initial);
@@ -336,7 +304,7 @@ class Compiler {
 
   Program& program_;
   const SceneGraph& graph_;
-  std::vector<Wire> wires_;
+  const std::vector<Wire> wires_ = graph_.wires();
   std::vector<Vertex> vertices_;
   std::vector<Level> levels_;
   std::vector<std::uint32_t> vertexOfNode_;

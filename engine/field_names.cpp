@@ -59,6 +59,7 @@ void collectNodes(const SceneGraph& graph, const Scope& scope, std::string_view 
 }
 
 [[noreturn]] void throwUnknownNode(const SceneGraph& graph, std::string_view path) {
+  if (path.find('*') != npos) throw Error("no node matches " + quote(path));
   const std::size_t slash = path.rfind('/');
   const NodeId outer = slash == npos ? NodeId::null : findNode(graph, path.substr(0, slash));
   const std::uint32_t scope = outer == NodeId::null ? none : graph[outer].contents;
@@ -83,6 +84,13 @@ NodeId findNode(const SceneGraph& graph, std::string_view path) {
   return found.empty() ? nodeNamed(graph, graph.scopes.front(), path) : found.front();
 }
 
+std::vector<NodeId> matchNodes(const SceneGraph& graph, std::string_view pattern) {
+  std::vector<NodeId> nodes;
+  collectNodes(graph, graph.scopes.front(), pattern, nodes);
+  if (nodes.empty()) throwUnknownNode(graph, pattern);
+  return nodes;
+}
+
 FieldRef findField(const SceneGraph& graph, std::string_view name) {
   const std::size_t dot = name.rfind('.');
   if (dot == npos) throw Error(quote(name) + " is no field name, which is written Node.field");
@@ -104,12 +112,8 @@ std::vector<FieldRef> matchFields(const SceneGraph& graph, std::string_view patt
   }
   const std::string_view path = pattern.substr(0, dot);
   const std::string_view field = dot == npos ? "*" : pattern.substr(dot + 1);
-  std::vector<NodeId> nodes;
-  collectNodes(graph, graph.scopes.front(), path, nodes);
-  if (nodes.empty() && path.find('*') == npos) throwUnknownNode(graph, path);
-
   std::vector<FieldRef> found;
-  for (const NodeId node : nodes) {
+  for (const NodeId node : matchNodes(graph, path)) {
     const NodeType& type = graph.typeOf(node);
     const std::optional<FieldIndex> named = type.findAny(field);
     for (std::size_t index = 0; index < type.fields.size(); ++index) {

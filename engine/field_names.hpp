@@ -8,6 +8,9 @@ namespace x3flow {
 /// Null if no node has that path.
 NodeId findNode(const SceneGraph& graph, std::string_view path);
 
+/// Those that match a path with `*`. Throws Error if there is none.
+std::vector<NodeId> matchNodes(const SceneGraph& graph, std::string_view pattern);
+
 /// Throws Error, with the nearest valid name.
 FieldRef findField(const SceneGraph& graph, std::string_view name);
 

@@ -40,32 +40,31 @@ const Inlet& Fields::inlet(FieldRef ref) {
   for (const FieldRef field : receivers) {
     const FieldInfo& info = graph().info(field);
     Inlet::Receiver& receiver = inlet.receivers.emplace_back();
-    receiver.field = info.edit != nullptr ? FieldRef{field.node, info.edited} : field;
+    receiver.field = graph().targetOf(field);
     receiver.edit = info.edit;
     receiver.address = program().addressOf(receiver.field);
-    if (receiver.address) {
-      inlet.mailbox = privateSpot(ref).cell;
-    } else {
+    if (!receiver.address) {
       if (!private_.contains(receiver.field.key())) invalidate();
       receiver.written = privateSpot(receiver.field);
     }
   }
+  inlet.mailbox = privateSpot(ref).cell;
   return inlet;
 }
 
 void Fields::deliver(const Inlet& inlet, Value value) {
   CascadeState& state = cascade_.state();
-  bool posted = false;
+  bool isKept = false;
   for (const Inlet::Receiver& to : inlet.receivers) {
     if (to.address) {
       cascade_.post(*to.address, inlet.mailbox, to.edit);
-      posted = true;
     } else {
       state.store.write(to.written.cell, to.edit != nullptr ? to.edit(read(tap(to.field)), value) : value);
       state.sentAt[to.written.slot] = state.stamp;
+      isKept |= to.written.cell == inlet.mailbox;
     }
   }
-  if (posted) state.store.write(inlet.mailbox, std::move(value));
+  if (!isKept) state.store.write(inlet.mailbox, std::move(value));
 }
 
 void Fields::adopt(const Fields& old, FieldRef ref) {

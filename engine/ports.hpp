@@ -261,6 +261,7 @@ template <class Node, class NodeKernel = Reactions<Node>>
 Behaviour describeBehaviour() {
   Behaviour behaviour;
   behaviour.ports = Ports::of(Node());
+  behaviour.actsByItself = requires(Node & node, Tick & tick) { node.start(tick); };
   behaviour.makeKernel = [](const Family& family) -> std::unique_ptr<Kernel> {
     return std::make_unique<NodeKernel>(family);
   };

@@ -125,6 +125,23 @@ struct Program {
   /// With no source or order yet.
   [[nodiscard]] Link linkTo(Address address) const;
 
+  /// Visits each port that can send.
+  template <class Visitor>
+  void forEachSender(Visitor&& visit) const {
+    for (std::uint32_t id = 0; id < families.size(); ++id) {
+      const Family& family = families[id];
+      for (std::size_t port = 0; port < family.columns.size(); ++port) {
+        if (!sends(family.behaviour->ports[port].access)) continue;
+        for (std::uint32_t lane = 0; lane < family.lanes.size(); ++lane) {
+          if (family.lanes[lane].vertex != none) visit(Address{id, lane, static_cast<PortIndex>(port)});
+        }
+      }
+    }
+  }
+  [[nodiscard]] std::uint32_t batchOf(Address address) const {
+    return units[families[address.family].lanes[address.lane].vertex / blockLanes].batch;
+  }
+
   /// Something costly that all worlds can share, made by the first that asks for it.
   template <class T, class Make>
   std::shared_ptr<const T> cached(FieldRef key, Make&& make) const {

@@ -34,6 +34,16 @@ void Run::emit(FieldRef output, Value value) {
   }
 }
 
+Value Run::delivered(FieldRef field) const {
+  return cascade.state().store.read(fields.privateSpots().at(field.key()).cell, graph().info(field).type);
+}
+
+Value Run::sent(FieldRef source) const {
+  const Program& program = cascade.program();
+  return cascade.state().store.read(program.outletAt(program.senderOf(source).value()).cell,
+                                    graph().info(source).type);
+}
+
 void Run::forgetFrame() {
   deliveries_.clear();
   cascade.forgetFrame();

@@ -23,6 +23,9 @@ class Run {
   void deliver(FieldRef field, const Inlet& inlet, Value value, bool isSensed);
   /// Those of the last frame.
   [[nodiscard]] List<Delivery> deliveries() const { return deliveries_; }
+  /// The value of the last frame's delivery to a field, or of the event that a route's source sent.
+  [[nodiscard]] Value delivered(FieldRef field) const;
+  [[nodiscard]] Value sent(FieldRef source) const;
   /// After a restore.
   void forgetFrame();
 

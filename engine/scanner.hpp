@@ -29,6 +29,8 @@ class Scanner {
 
   /// Where the next token starts.
   std::size_t offset();
+  /// Where the last one ended.
+  [[nodiscard]] std::size_t position() const { return static_cast<std::size_t>(at_ - text_.data()); }
   void seek(std::size_t offset) { at_ = text_.data() + offset; }
   bool atEnd() { return offset() == text_.size(); }
   /// The next token's first character, or 0 at the end.

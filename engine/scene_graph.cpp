@@ -51,7 +51,24 @@ void SceneGraph::collectReceivers(FieldRef ref, std::vector<FieldRef>& receivers
     receivers.push_back(ref);
     return;
   }
-  for (const FieldRef next : forward->second) collectReceivers(next, receivers);
+  for (const Forward& next : forward->second) collectReceivers(next.to, receivers);
+}
+
+std::vector<Wire> SceneGraph::wires() const {
+  std::vector<Wire> all;
+  all.reserve(routes.size());
+  std::vector<FieldRef> receivers;
+  for (std::uint32_t position = 0; position < routes.size(); ++position) {
+    const Route& route = routes[position];
+    receivers.clear();
+    if (route.kind == Route::Kind::share) {
+      receivers.push_back(route.to);
+    } else {
+      collectReceivers(route.to, receivers);
+    }
+    for (const FieldRef to : receivers) all.push_back({route.from, targetOf(to), info(to).edit, position});
+  }
+  return all;
 }
 
 std::vector<bool> SceneGraph::contentsOf(List<Reload> inlines) const {

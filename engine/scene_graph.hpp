@@ -56,11 +56,36 @@ struct Route {
   Kind kind = Kind::written;
 };
 
+/// A ROUTE that was dropped with a warning. An end whose name was not found is null.
+struct RejectedRoute {
+  NodeId from = NodeId::null;
+  NodeId to = NodeId::null;
+  std::string toName, toField;
+  Place place;
+  std::uint32_t scope = 0;
+};
+
+/// `inner IS outer`, for events that go inward.
+struct Forward {
+  FieldRef to;
+  Place place;
+};
+
+/// A route, once IS has carried it to a field that stores or handles its events.
+struct Wire {
+  FieldRef from;
+  FieldRef to;
+  Edit edit = nullptr;
+  /// Its index in SceneGraph::routes.
+  std::uint32_t position = 0;
+};
+
 /// The DEF names of one file or PROTO body, which all of its instances share. Nodes count from its first.
 struct Names {
   NameMap<std::uint32_t> nodes;
   /// Empty for a node without DEF.
   std::vector<std::string_view> ofNode;
+  NameMap<NodeId> exports;
 };
 
 /// One instance of a file or of a PROTO body.
@@ -127,6 +152,12 @@ struct SceneGraph {
 
   /// Appends the fields that receive what is sent to `ref`, following `forwards`.
   void collectReceivers(FieldRef ref, std::vector<FieldRef>& receivers) const;
+  /// The field that an event changes: `children` for addChildren, and for most fields that field itself.
+  [[nodiscard]] FieldRef targetOf(FieldRef input) const {
+    return info(input).edit != nullptr ? FieldRef{input.node, info(input).edited} : input;
+  }
+  /// In the order of the routes.
+  [[nodiscard]] std::vector<Wire> wires() const;
 
   std::vector<Node> nodes;
   std::vector<FieldValue> values;
@@ -135,7 +166,8 @@ struct SceneGraph {
   /// The scene's own is the first.
   std::vector<Scope> scopes;
   /// By FieldRef::key: events sent to that field go to these instead. This is how IS carries them.
-  std::unordered_map<std::uint64_t, std::vector<FieldRef>> forwards;
+  std::unordered_map<std::uint64_t, std::vector<Forward>> forwards;
+  std::vector<RejectedRoute> rejectedRoutes;
   /// The types that the files declared.
   std::vector<std::shared_ptr<const NodeType>> declaredTypes;
   Sources sources;

@@ -5,7 +5,7 @@
 namespace x3flow {
 
 std::vector<std::uint32_t> lineStartsOf(std::string_view text) {
-  const char ending = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  const char ending = lineEndingOf(text);
   std::vector<std::uint32_t> starts{0};
   for (auto at = text.find(ending); at != std::string_view::npos; at = text.find(ending, at + 1)) {
     starts.push_back(static_cast<std::uint32_t>(at + 1));
@@ -29,6 +29,12 @@ Location Sources::locate(Place place) const {
   const std::vector<std::uint32_t>& starts = *files_[place.file].lineStarts;
   const auto next = std::upper_bound(starts.begin(), starts.end(), place.offset);
   return {name(place.file), static_cast<std::uint32_t>(next - starts.begin()), place.offset - next[-1] + 1};
+}
+
+Location Sources::lineOf(Place place) const {
+  Location location = locate(place);
+  location.column = 0;
+  return location;
 }
 
 void Sources::warn(Problem problem, Place place, std::string message) {

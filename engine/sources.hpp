@@ -17,7 +17,11 @@ struct Place {
   std::uint32_t offset = 0;
 };
 
-/// The offset of each line of `text`. Lines end with LF, CRLF or CR.
+/// Lines end with LF, CRLF or CR.
+inline char lineEndingOf(std::string_view text) {
+  return text.find('\n') == std::string_view::npos ? '\r' : '\n';
+}
+/// The offset of each line.
 std::vector<std::uint32_t> lineStartsOf(std::string_view text);
 
 class Sources {
@@ -31,6 +35,8 @@ class Sources {
   void warn(Problem problem, Place place, std::string message);
   [[noreturn]] void fail(Place place, std::string message) const;
   [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return warnings_; }
+  /// Without its column.
+  [[nodiscard]] Location lineOf(Place place) const;
   /// Puts the warnings in the order of the files.
   void sortWarnings();
 

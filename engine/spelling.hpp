@@ -20,6 +20,9 @@ class Spelling {
   std::size_t distance_;
 };
 
+/// Whether a byte of UTF-8 is the first of its character.
+inline bool startsCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }
+
 /// `'text'`, shortened if it is long.
 std::string quote(std::string_view text);
 

@@ -15,11 +15,12 @@ void appendShortest(std::string& text, Number number) {
   text.append(buffer.data(), fmt::format_to(buffer.data(), FMT_COMPILE("{}"), number));
 }
 
-void appendRounded(std::string& text, float number, int digits) {
+template <class Real>
+void appendRounded(std::string& text, Real number, int digits) {
   std::array<char, 64> buffer;
   // Adding zero turns -0 into 0.
   const auto end =
-      std::to_chars(buffer.begin(), buffer.end(), number + 0.0F, std::chars_format::general, digits);
+      std::to_chars(buffer.begin(), buffer.end(), number + Real{0}, std::chars_format::general, digits);
   text.append(buffer.data(), end.ptr);
 }
 
@@ -87,10 +88,47 @@ void appendClassic(std::string& text, const Value& value, const Scene* scene, in
       text += scalar == NodeId::null || scene == nullptr ? "NULL" : "USE " + scene->name(scalar);
     } else if constexpr (std::is_same_v<S, float>) {
       digits > 0 ? appendRounded(text, scalar, std::min(digits, 9)) : appendShortest(text, scalar);
+    } else if constexpr (std::is_same_v<S, double>) {
+      digits > 0 ? appendRounded(text, scalar, std::min(digits + 4, 17)) : appendShortest(text, scalar);
     } else {
       appendShortest(text, scalar);
     }
   });
+}
+
+void appendPrintable(std::string& text, std::string_view raw) {
+  for (const char c : raw) {
+    if (static_cast<unsigned char>(c) >= ' ' && c != 0x7F) {
+      text += c;
+    } else {
+      text += c == '\n' ? "\\n" : fmt::format("\\x{:02x}", c);
+    }
+  }
+}
+
+void appendBrief(std::string& text, const Value& value, const Scene* scene) {
+  constexpr int digits = 6;
+  const std::size_t start = text.size();
+  if (value.size() <= briefElements || singleOf(value.type()) == FieldType::SFImage) {
+    appendClassic(text, value, scene, digits);
+  } else {
+    visitScalar(value.type(), [&]<class S>(std::type_identity<S>) {
+      appendClassic(text,
+                    Value::of(value.view<S>().first(briefElements * widthOf(value.type())), value.type()),
+                    scene, digits);
+    });
+    text.insert(text.size() - 1, fmt::format(" ... {} in all", value.size()));
+  }
+  if (scalarOf(value.type()) < Scalar::String) return;
+  const std::string raw = text.substr(start);
+  text.resize(start);
+  appendPrintable(text, raw);
+}
+
+std::string brief(const Value& value, const Scene& scene) {
+  std::string text;
+  appendBrief(text, value, &scene);
+  return text;
 }
 
 void appendJson(std::string& text, const Value& value, const Scene* scene) {

@@ -133,7 +133,7 @@ std::vector<Diagnostic> World::warnings() const {
                  [&](const Diagnostic& warning) { return !atLoad.contains(toString(warning)); });
   }
   for (const FieldRef field : state_->run->cascade.overflows()) {
-    warnings.push_back({Problem::illegalValue, graph.sources.locate(graph[field.node].place),
+    warnings.push_back({Problem::overflow, graph.sources.locate(graph[field.node].place),
                         graph.pathOf(field) + " overflowed; events that were not finite were dropped"});
   }
   return warnings;

@@ -8,6 +8,7 @@ target_sources(x3flow PRIVATE
   expander.cpp
   json_reader.cpp
   library.cpp
+  lines.cpp
   load.cpp
   routes.cpp
   text.cpp

@@ -176,7 +176,7 @@ std::optional<FieldIndex> Builder::fieldForValue(std::string_view name, std::siz
   if (field && isAuthored(type.fields[*field].access)) return field;
   if (const std::optional<FieldIndex> event = type.findAny(name)) {
     const bool isInput = type.findInput(name) == event;
-    warn(Problem::illegalValue, offset,
+    warn(Problem::valueOnEvent, offset,
          fmt::format("{}.{} is {}, so a file cannot give it a value", type.name, name,
                      isInput ? "inputOnly" : "outputOnly"));
   } else {

@@ -125,7 +125,12 @@ void Builder::resolveRoute(const PendingRoute& route) {
   // Browsers let a ROUTE come before its nodes.
   const NodeId from = route.from != NodeId::null ? route.from : current.find(text.fromNode);
   const NodeId to = route.to != NodeId::null ? route.to : current.find(text.toNode);
+  const auto reject = [&] {
+    current.rejectedRoutes.push_back(
+        {from, to, std::string(text.toNode), std::string(text.toField), placeOf(text.offset)});
+  };
   if (from == NodeId::null || to == NodeId::null) {
+    reject();
     warn(Problem::brokenRoute, text.offset,
          fmt::format("ROUTE from {}.{} to {}.{}: {}", text.fromNode, text.fromField, text.toNode,
                      text.toField, whyNoNode(from == NodeId::null ? text.fromNode : text.toNode)));
@@ -138,6 +143,8 @@ void Builder::resolveRoute(const PendingRoute& route) {
                                          {to, &typeOf(to), text.toNode, text.toField}, placeOf(text.offset),
                                          library_.sources())) {
     current.routes.push_back(*made);
+  } else {
+    reject();
   }
 }
 
@@ -157,7 +164,7 @@ void Builder::importNode(std::string_view inlineName, std::string_view exportedN
 
 void Builder::exportNode(std::string_view name, std::string_view as, std::size_t offset) {
   if (const NodeId node = body().find(name); node != NodeId::null) {
-    body().exports.insert_or_assign(std::string(as.empty() ? name : as), node);
+    body().names->exports.insert_or_assign(std::string(as.empty() ? name : as), node);
   } else {
     scopes_.back().exports.push_back({name, as, offset});
   }

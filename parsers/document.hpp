@@ -70,7 +70,7 @@ struct Body {
   std::vector<Expansion> expansions;
   std::vector<Import> imports;
   std::vector<OuterUse> outerUses;
-  NameMap<NodeId> exports;
+  std::vector<RejectedRoute> rejectedRoutes;
   int version = 0;
   bool hasScript = false;
 };

@@ -191,10 +191,10 @@ void Expander::connect(FieldRef inner, FieldRef outer, Place place, std::uint32_
   const FieldInfo& field = graph_.info(inner);
   const Access outside = graph_.info(outer).access;
   if (outside == Access::inputOnly) {
-    graph_.forwards[outer.key()].push_back(inner);
+    graph_.forwards[outer.key()].push_back({inner, place});
   } else if (outside == Access::inputOutput && field.access == Access::inputOutput) {
     addRoute(outer, inner, Route::Kind::share);
-    graph_.forwards.try_emplace(inner.key(), 1, outer);
+    graph_.forwards.try_emplace(inner.key(), 1, Forward{outer, place});
     if (field.port != noPort && graph_.typeOf(inner.node).behaviour->ports[field.port].options.spontaneous) {
       addRoute(inner, outer, Route::Kind::connection);
     }
@@ -218,7 +218,7 @@ void Expander::resolvePlaceholders(const Frame& frame) {
   for (const Import& import : frame.body->imports) {
     const std::uint32_t scope = graph_[frame.global(import.inlineNode)].contents;
     if (scope == none) continue;
-    const NameMap<NodeId>& exports = bodies_[scope]->exports;
+    const NameMap<NodeId>& exports = bodies_[scope]->names->exports;
     if (const auto found = exports.find(import.exportedName); found != exports.end()) {
       standFor(import.placeholder, NodeId{graph_.scopes[scope].firstNode + indexOf(found->second)});
       continue;
@@ -236,6 +236,11 @@ void Expander::resolvePlaceholders(const Frame& frame) {
 
 void Expander::addRoutes(const Frame& frame) {
   const Body& body = *frame.body;
+  for (const RejectedRoute& route : body.rejectedRoutes) {
+    graph_.rejectedRoutes.push_back({graph_.resolve(frame.global(route.from)),
+                                     graph_.resolve(frame.global(route.to)), route.toName, route.toField,
+                                     route.place, frame.scope});
+  }
   auto imported = body.importedRoutes.begin();
   for (std::size_t position = 0; position <= body.routes.size(); ++position) {
     for (; imported != body.importedRoutes.end() && imported->position == position; ++imported)
@@ -250,12 +255,17 @@ void Expander::addRoutes(const Frame& frame) {
 void Expander::addImportedRoute(const Frame& frame, const ImportedRoute& route) {
   const NodeId from = graph_.resolve(frame.global(route.from.node));
   const NodeId to = graph_.resolve(frame.global(route.to.node));
-  if (from == NodeId::null || to == NodeId::null) return;
-  if (auto made = makeRoute({from, &graph_.typeOf(from), route.from.nodeName, route.from.field},
-                            {to, &graph_.typeOf(to), route.to.nodeName, route.to.field}, route.place,
-                            library_.sources())) {
+  std::optional<Route> made;
+  if (from != NodeId::null && to != NodeId::null) {
+    made = makeRoute({from, &graph_.typeOf(from), route.from.nodeName, route.from.field},
+                     {to, &graph_.typeOf(to), route.to.nodeName, route.to.field}, route.place,
+                     library_.sources());
+  }
+  if (made) {
     made->scope = frame.scope;
     graph_.routes.push_back(*made);
+  } else {
+    graph_.rejectedRoutes.push_back({from, to, route.to.nodeName, route.to.field, route.place, frame.scope});
   }
 }
 

@@ -1,9 +1,10 @@
 #include <x3flow/load.hpp>
 #include <x3flow/timeline.hpp>
 
-#include "engine/scanner.hpp"
-#include "engine/sources.hpp"
+#include "engine/field_names.hpp"
+#include "engine/program.hpp"
 #include "engine/spelling.hpp"
+#include "parsers/lines.hpp"
 #include "parsers/text.hpp"
 
 #include <cmath>
@@ -11,90 +12,160 @@
 namespace x3flow {
 namespace {
 
-/// `USE Name`, a bare name or NULL; or any number of those, in brackets or not.
-Value readNodes(Scanner& in, FieldType type, const Scene& scene) {
-  std::vector<NodeId> nodes;
-  const bool inBrackets = in.take('[');
-  while (inBrackets ? !in.take(']') : !in.atEnd()) {
-    if (in.take("NULL")) continue;
-    in.take("USE");
-    const std::size_t at = in.offset();
-    const std::string_view name = in.token();
-    if (name.empty()) in.unexpected("a node's name");
-    nodes.push_back(scene.node(name));
-    if (nodes.back() == NodeId::null) throw SyntaxError(at, "no node is named " + quote(name));
-    if (nodes.size() > 1 && !isMultiple(type)) throw SyntaxError(at, "SFNode takes one node");
-  }
-  if (nodes.empty() && !isMultiple(type)) nodes.push_back(NodeId::null);
-  return Value::of(List<NodeId>(nodes), type);
+using Action = Touch::Action;
+
+/// In the order of Touch::Action.
+constexpr std::array<std::string_view, 5> touchWords{"hover", "press", "move", "release", "leave"};
+
+NodeId readNode(Line& line, const World& world) {
+  const std::string name = line.name("a node's name");
+  const std::vector<NodeId> nodes = matchNodes(world.scene().program()->graph, name);
+  if (nodes.size() > 1) throw Error(quote(name) + " matches more than one node");
+  return nodes.front();
 }
 
-/// Nothing for `now`.
-std::optional<Value> readValue(Scanner& in, FieldType type, const Scene& scene) {
-  if (in.atEnd()) in.unexpected("a value of type " + nameOf(type));
-  if (type == FieldType::SFTime && in.take("now")) return std::nullopt;
-  if (scalarOf(type) == Scalar::Node) return readNodes(in, type, scene);
-  return in.peek() == '[' ? in.value(type) : in.rest(type);
+std::optional<Vec3f> readPoint(Line& line) {
+  return line.in.atEnd() ? std::nullopt : std::optional(line.get<Vec3f>());
 }
 
-double readTime(Scanner& in) {
-  const std::size_t at = in.offset();
-  const std::string_view word = in.token();
-  try {
-    const double time = Scanner(word).rest(FieldType::SFTime).value_or(Value()).as<double>();
-    if (time >= 0) return time;
-  } catch (const SyntaxError&) {
-    in.seek(at);
-    in.unexpected("a time in seconds");
-  }
-  throw SyntaxError(at, "a time counts from the load, so it cannot be negative");
+[[noreturn]] void throwUnknownWord(const std::string& word) {
+  Spelling spelling(word);
+  for (const std::string_view known : touchWords) spelling.consider(known);
+  for (const char* known : {"click", "drag", "duration", "expect", "key", "type", "viewer"})
+    spelling.consider(known);
+  throw Error(word == "expect" ? "`expect` belongs in a test file"
+                               : quote(word) + " is neither a gesture nor a Node.field" + spelling.hint());
 }
 
 }  // namespace
 
 bool hasReached(double frameTime, double time) { return time <= frameTime + 1e-14 * std::abs(frameTime); }
 
-Timeline Timeline::read(const std::filesystem::path& path, World& world) {
-  return readText(Text::read(path, LoadOptions().maxFileSize).view(), world, path.string());
+std::uint64_t frameAt(double time, double fps) {
+  constexpr double mostFrames = 1e13;
+  if (!(time * fps <= mostFrames))
+    throw Error("that is more than 1e13 frames; ask for less time or a lower frame rate");
+  auto frame = static_cast<std::uint64_t>(std::max(time * fps - 1, 0.0));
+  while (!hasReached(static_cast<double>(frame) / fps, time)) ++frame;
+  return frame;
 }
 
-Timeline Timeline::readText(std::string_view text, World& world, const std::string& name) {
-  Timeline timeline;
-  Scanner in;
-  const std::vector<std::uint32_t> starts = lineStartsOf(text);
-  for (std::uint32_t line = 0; line < starts.size(); ++line) {
-    in.reset(text.substr(starts[line],
-                         (line + 1 < starts.size() ? starts[line + 1] : text.size()) - starts[line]));
-    if (in.atEnd()) continue;
-    const auto failure = [&](std::size_t offset, const std::string& message) {
-      return LoadError({name, line + 1, static_cast<std::uint32_t>(offset + 1)}, message);
-    };
-    std::size_t fieldAt = 0;
-    try {
-      Line& event = timeline.lines_.emplace_back();
-      event.time = readTime(in);
-      fieldAt = in.offset();
-      if (in.atEnd()) in.unexpected("Node.field");
-      event.field = world.field(in.peek() == '"' ? in.string() : std::string(in.token()));
-      const FieldType type = world.type(event.field);
-      world.checkEvent(event.field, Value(type));
-      event.value = readValue(in, type, world.scene());
-      if (!in.atEnd()) in.unexpected("the end of the line");
-    } catch (const SyntaxError& error) {
-      throw failure(error.offset, error.message);
-    } catch (const Error& error) {
-      throw failure(fieldAt, error.what());
-    }
-  }
-  std::stable_sort(timeline.lines_.begin(), timeline.lines_.end(),
-                   [](const Line& a, const Line& b) { return a.time < b.time; });
+Timeline Timeline::read(const std::filesystem::path& path, World& world, double fps) {
+  return readText(Text::read(path, LoadOptions().maxFileSize).view(), world, fps, path.string());
+}
+
+Timeline Timeline::readText(std::string_view text, World& world, double fps, const std::string& name) {
+  Timeline timeline(fps, name);
+  Line::forEach(text, name, [&](Line& line) { timeline.add(line, line.span(), world); });
   return timeline;
 }
 
-void Timeline::play(World& world, double time) {
-  for (; next_ < lines_.size() && hasReached(time, lines_[next_].time); ++next_) {
-    world.send(lines_[next_].field, lines_[next_].value.value_or(Value::of(time, FieldType::SFTime)));
+void Timeline::add(Line& line, const Span& when, World& world) {
+  const std::size_t start = line.in.offset();
+  const bool isDrag = line.take("drag");
+  line.in.seek(start);
+  if (when.from != when.to && !isDrag) throw SyntaxError(0, "this line takes one time, not a span");
+  if (!addTouch(line, when, world) && !addGesture(line, when.from, world)) {
+    const bool isDuration = line.take("duration");
+    const std::string name = line.name("Node.field or a gesture") + (isDuration ? ".duration_changed" : "");
+    if (name.find('.') == std::string::npos) throwUnknownWord(name);
+    const AnyField field = world.field(name);
+    world.checkEvent(field, Value(world.type(field)));
+    entries_.push_back(
+        {when.from, line.number(), Write{field, line.value(world.type(field), world.scene())}});
   }
+  line.expectEnd();
+  end_ = std::max(end_, when.to);
+  isSorted_ = false;
+}
+
+double Timeline::framesBefore(double time, std::uint64_t count) const {
+  return static_cast<double>(std::max(frameAt(time, fps_), count) - count) / fps_;
+}
+
+void Timeline::addAt(double time, const Line& line, const Gesture& gesture, const World& world) {
+  world.checkGesture(gesture);
+  entries_.push_back({time, line.number(), gesture});
+}
+
+bool Timeline::addTouch(Line& line, const Span& when, World& world) {
+  const auto* word =
+      std::find_if(touchWords.begin(), touchWords.end(), [&](std::string_view it) { return line.take(it); });
+  if (word != touchWords.end()) {
+    const auto action = Action(word - touchWords.begin());
+    const NodeId sensor = readNode(line, world);
+    addAt(when.from, line,
+          Touch{sensor, action, action == Action::move ? line.get<Vec3f>() : readPoint(line)}, world);
+    return true;
+  }
+  const bool isDrag = line.take("drag");
+  if (!isDrag && !line.take("click")) return false;
+  const NodeId sensor = readNode(line, world);
+  const std::optional<Vec3f> from = isDrag ? line.get<Vec3f>() : readPoint(line);
+  if (isDrag && !line.take("to")) line.in.unexpected("`to` and the point where the drag ends");
+  const std::optional<Vec3f> to = isDrag ? std::optional(line.get<Vec3f>()) : std::nullopt;
+
+  const double pressed = std::min(framesBefore(when.from, 0), framesBefore(when.to, 1));
+  addAt(framesBefore(pressed, 1), line, Touch{sensor, Action::hover, from}, world);
+  addAt(pressed, line, Touch{sensor, Action::press}, world);
+  if (from && to) entries_.push_back({pressed, line.number(), Glide{sensor, *from, *to, when.to}});
+  addAt(when.to, line, Touch{sensor, Action::release, to}, world);
+  return true;
+}
+
+bool Timeline::addGesture(Line& line, double time, World& world) {
+  const auto tap = [&](const std::string& key) {
+    addAt(time, line, Key{key, true}, world);
+    addAt(time, line, Key{key, false}, world);
+  };
+  if (line.take("viewer")) {
+    const auto position = line.get<Vec3f>();
+    addAt(time, line, Viewer{position, line.in.atEnd() ? Rotation() : line.get<Rotation>()}, world);
+  } else if (line.take("key")) {
+    const std::string key = line.name("a key");
+    const bool isDown = line.take("down");
+    isDown || line.take("up") ? addAt(time, line, Key{key, isDown}, world) : tap(key);
+  } else if (line.take("type")) {
+    const std::string text = line.name("a text");
+    for (auto start = text.begin(); start != text.end();) {
+      const auto end = std::find_if(start + 1, text.end(), startsCharacter);
+      tap({std::exchange(start, end), end});
+    }
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Timeline::play(World& world, double time) {
+  if (!std::exchange(isSorted_, true)) {
+    std::stable_sort(entries_.begin(), entries_.end(),
+                     [](const Entry& a, const Entry& b) { return a.time < b.time; });
+  }
+  std::erase_if(glides_,
+                [&](std::size_t i) { return hasReached(time, std::get<Glide>(entries_[i].action).end); });
+  for (const std::size_t i : glides_) {
+    const auto& [sensor, from, to, end] = std::get<Glide>(entries_[i].action);
+    const auto u = static_cast<float>((time - entries_[i].time) / (end - entries_[i].time));
+    world.act(
+        Touch{sensor, Action::move,
+              Vec3f{std::lerp(from.x, to.x, u), std::lerp(from.y, to.y, u), std::lerp(from.z, to.z, u)}});
+  }
+  for (; next_ < entries_.size() && hasReached(time, entries_[next_].time); ++next_) {
+    const auto& action = entries_[next_].action;
+    if (const auto* write = std::get_if<Write>(&action)) {
+      world.send(write->field, write->value.value_or(Value::of(time, FieldType::SFTime)));
+    } else if (const auto* gesture = std::get_if<Gesture>(&action)) {
+      world.act(*gesture);
+    } else {
+      glides_.push_back(next_);
+    }
+  }
+}
+
+void Timeline::rewind() {
+  next_ = 0;
+  glides_.clear();
 }
 
 }  // namespace x3flow

@@ -16,6 +16,10 @@ target_compile_options(test_support PUBLIC -O0)
 add_dependencies(test_support x3flow_command)
 
 add_executable(tests
+  analysis/check_test.cpp
+  analysis/diff_test.cpp
+  analysis/explain_test.cpp
+  analysis/testing_test.cpp
   engine/cascade_test.cpp
   engine/model_test.cpp
   engine/world_test.cpp
@@ -23,6 +27,7 @@ add_executable(tests
   nodes/hanim_test.cpp
   nodes/interpolation_test.cpp
   nodes/scene_nodes_test.cpp
+  nodes/sensors_test.cpp
   nodes/time_sensor_test.cpp
   parsers/structure_test.cpp
   parsers/syntax_test.cpp

@@ -22,8 +22,6 @@ std::string_view lookUp(List<Entry> table, std::string_view name) {
   return found == table.end() ? "" : found->second;
 }
 
-bool startsCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }
-
 /// Empty for a key that types nothing.
 std::string_view characterOf(std::string_view name) {
   return std::count_if(name.begin(), name.end(), startsCharacter) == 1 ? name : lookUp(namedCharacters, name);

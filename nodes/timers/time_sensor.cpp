@@ -113,7 +113,7 @@ class TimerKernel final : public Reactions<TimeSensor> {
 
 void checkTimer(NodeCheck& timer) {
   if (timer.get<double>("cycleInterval") < 0) {
-    timer.warn(Problem::illegalValue, "cycleInterval", "has a negative cycleInterval, which counts as 0");
+    timer.warn(Problem::outOfRange, "cycleInterval", "has a negative cycleInterval, which counts as 0");
   }
 }
 

@@ -87,7 +87,7 @@ TEST_CASE("patterns take readable fields, and derived values only after @") {
   CHECK(names("*r.@*") == "Damper.@world Door.@world ");
   CHECK(names("*.translation_changed") == "Door.translation ");
   CHECK(names("Cube") == "Cube.solid Cube.size Cube.metadata ");
-  CHECK_THROWS_WITH(world.fields("X*.y"), "no readable field matches 'X*.y'");
+  CHECK_THROWS_WITH(world.fields("X*.y"), "no node matches 'X*'");
 }
 
 TEST_CASE("a list that the host holds is not changed by later frames") {
@@ -105,11 +105,11 @@ TEST_CASE("a restored world replays bit for bit, with followers in flight and ev
   const auto scale = world.field<Vec3f>("Man.scale");
   for (const float x : {1.0F, 2.0F, 3.0F}) world.send(scale, {x, 1, 1});
   const Snapshot saved = world.snapshot();
-  const std::string first = traceOf(world, {}, 8, 30);
+  const std::string first = traceOf(world, Timeline(), 8, 30);
   CHECK(has(first, "Man.scale[3,1,1]"));
   world.restore(saved);
   CHECK(world.get(scale) == Vec3f{1, 1, 1});
-  CHECK(traceOf(world, {}, 8, 30) == first);
+  CHECK(traceOf(world, Timeline(), 8, 30) == first);
 }
 
 TEST_CASE("worlds on several threads share a scene and give the same bits") {

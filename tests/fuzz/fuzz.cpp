@@ -46,7 +46,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       play(world, Timeline::readText(input, world));
     } else if (input.starts_with(reader == "xml" ? '<' : reader == "json" ? '{' : '#')) {
       World world(loadText(input, X3FLOW_SCENES "/input", small));
-      play(world, {});
+      play(world, Timeline());
     }
   } catch (const LoadError&) {
     return 0;  // a refusal is a right answer

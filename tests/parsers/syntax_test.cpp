@@ -198,7 +198,7 @@ TEST_CASE("a fault in an events file has its line and column") {
   CHECK_THROWS_WITH(Timeline::readText("1 T.scal 1 1 1", world),
                     "events:1:3: error: T (Transform) has no field 'scal'; did you mean scale?");
   CHECK_THROWS_WITH(Timeline::readText("1 T.scale 1 1\n2 T.scale 1 1 1", world),
-                    "events:1:11: error: SFVec3f takes 3 numbers, not 2");
+                    "events:1:14: error: expected a value of type SFVec3f, found the end");
   CHECK_THROWS_WITH(Timeline::readText("1 T.scale 1 nan 1", world),
                     "events:1:13: error: 'nan' is not a finite number");
   CHECK_THROWS_WITH(Timeline::readText("1 T.@world 1", world), doctest::Contains("takes no events"));

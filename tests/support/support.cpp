@@ -66,7 +66,7 @@ Player::Player(std::string_view scene, std::string_view events, const WorldOptio
     : Player(sceneOf(scene), events, options) {}
 
 Player::Player(const Scene& scene, std::string_view events, const WorldOptions& options)
-    : world(scene, options), timeline_(Timeline::readText(events, world)) {}
+    : world(scene, options), timeline_(Timeline::readText(events, world, fps)) {}
 
 void Player::step() {
   const double time = frames_++ / fps;

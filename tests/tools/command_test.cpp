@@ -89,13 +89,15 @@ TEST_CASE("nodes lists the types and says which have behaviour") {
         "x3flow: error: there is no node type 'TimeSenser'; did you mean TimeSensor?\n");
 }
 
-TEST_CASE("the example scenes do what their comments say") {
-  CHECK(Player(load(scenes + "door.x3dv"), readFile(scenes + "door.events")).to(1.5)["Door.translation"] ==
-        Numbers{1.264241, 0, 0});
-  CHECK(Player(load(scenes + "eyebrow.x3dv")).to(1)["Figure.@skin"].all[16] == doctest::Approx(1.72));
-  CHECK(Player(load(scenes + "orrery.wrl")).to(2)["Moon/Body.@world"].all[14] == doctest::Approx(-11));
-  CHECK(Player(load(scenes + "traffic_light.x3d")).to(6)["Warning.intensity"] == Numbers{0.5});
-  CHECK(Player(load(scenes + "crossing.x3dj")).sends("Sign.whichChoice", 6) == "0=0 4=1 5=2");
+TEST_CASE("every example scene has a test, and nothing for check to find") {
+  std::vector<std::string> arguments{"check"};
+  for (const auto& entry : std::filesystem::directory_iterator(scenes)) {
+    const std::string extension = entry.path().extension();
+    if (extension == ".x3test" || extension == ".trace" || extension == ".events") continue;
+    CHECK(exists(std::filesystem::path(entry.path()).replace_extension(".x3test")));
+    arguments.push_back(entry.path());
+  }
+  CHECK(command(arguments).out.starts_with("0 faults and 0 notes in "));
 }
 
 }  // namespace

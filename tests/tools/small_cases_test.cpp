@@ -129,7 +129,7 @@ TEST_CASE("the small cases give their expected values, events and diagnostics") 
     SmallCase(entry.path()).check();
     ++cases;
   }
-  CHECK(cases >= 32);
+  CHECK(cases >= 33);
 }
 
 }  // namespace

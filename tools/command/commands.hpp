@@ -5,21 +5,29 @@
 
 namespace x3flow::command {
 
+inline constexpr int foundSomething = 1;
+inline constexpr int badInput = 2;
+/// How long a scene runs, unless it is said.
+inline constexpr double defaultSeconds = 10;
+
 /// What every command that runs a scene is told.
 struct SceneArguments {
+  /// Loads the scene at `file`, reports its warnings and reads the events.
+  [[nodiscard]] Playback open(const std::string& file) const;
+
   std::string path;
   LoadOptions load;
   WorldOptions world;
   double fps = 60;
+  std::string events;
 };
 
 enum class Format : std::uint8_t { text, jsonl, csv };
 
 struct RunArguments {
   SceneArguments scene;
-  double until = 10;
+  double until = defaultSeconds;
   std::vector<double> at;
-  std::string events;
   std::vector<std::string> watch;
   Format format = Format::text;
   std::string output;
@@ -30,6 +38,37 @@ struct BenchArguments {
   std::uint64_t frames = 600;
 };
 
+struct TestArguments {
+  std::vector<std::string> paths;
+  TestOptions options;
+  std::string junit;
+};
+
+struct CheckArguments {
+  std::vector<std::string> paths;
+  LoadOptions load;
+  CheckOptions options;
+  std::vector<std::string> allow;
+  Format format = Format::text;
+};
+
+struct WhyArguments {
+  SceneArguments scene;
+  std::string field;
+  std::optional<double> at;
+};
+
+struct DiffArguments {
+  SceneArguments scene;
+  std::string other;
+  std::optional<double> until;
+  DiffOptions options;
+};
+
+int test(const TestArguments& arguments);
+int check(const CheckArguments& arguments);
+int why(const WhyArguments& arguments);
+int diff(const DiffArguments& arguments);
 int run(const RunArguments& arguments);
 int bench(const BenchArguments& arguments);
 /// An empty name lists all types.

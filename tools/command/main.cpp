@@ -9,8 +9,6 @@
 namespace x3flow::command {
 namespace {
 
-constexpr int badInput = 2;
-
 // CLI11's own ranges let NaN through, and print their bounds with hundreds of digits.
 CLI::Validator number(const std::string& wanted, bool (*fits)(double)) {
   return {[=](const std::string& text) {
@@ -35,19 +33,17 @@ CLI::Option* addCount(CLI::App& command, const char* name, Count& count, Count m
       ->check(CLI::Range(std::int64_t{1}, static_cast<std::int64_t>(most)).description(""));
 }
 
-void addSceneOptions(CLI::App& command, SceneArguments& scene) {
-  command.add_option("SCENE", scene.path, "An X3D or VRML97 file")->required()->type_name("");
-  command.add_option("--fps", scene.fps, "Frames per second")
-      ->type_name("N")
-      ->capture_default_str()
-      ->check(number("a number from 1e-9 to 1e9", [](double it) { return it >= 1e-9 && it <= 1e9; }));
-  command
+CLI::Option* addNumber(CLI::App& command, const char* name, std::optional<double>& value, const char* help) {
+  return command
       .add_option_function<double>(
-          "--origin", [&](double origin) { scene.world.origin = origin; },
-          "The absolute time of the load; 0 makes times in the file count from it")
-      ->type_name("SECONDS")
+          name, [&](double given) { value = given; }, help)
+      ->type_name("SECONDS");
+}
+
+void addLoadOptions(CLI::App& command, LoadOptions& load, std::optional<double>& origin) {
+  addNumber(command, "--origin", origin,
+            "The absolute time of the load; 0 makes times in the file count from it")
       ->check(number("a number of seconds", [](double) { return true; }));
-  LoadOptions& load = scene.load;
   for (CLI::Option* limit : {
            command.add_option("--root", load.root, "Let URLs reach no file outside this directory")
                ->type_name("DIR"),
@@ -61,8 +57,39 @@ void addSceneOptions(CLI::App& command, SceneArguments& scene) {
   }
 }
 
-CLI::App& addRun(CLI::App& app, RunArguments& arguments) {
-  CLI::App& command = *app.add_subcommand("run", "Run a scene and print the events of its fields");
+void addSceneOptions(CLI::App& command, SceneArguments& scene) {
+  command.add_option("SCENE", scene.path, "An X3D or VRML97 file")->required()->type_name("");
+  command.add_option("--fps", scene.fps, "Frames per second")
+      ->type_name("N")
+      ->capture_default_str()
+      ->check(number("a number from 1e-9 to 1e9", [](double it) { return it >= 1e-9 && it <= 1e9; }));
+  addLoadOptions(command, scene.load, scene.world.origin);
+}
+
+void addEvents(CLI::App& command, SceneArguments& scene) {
+  command
+      .add_option("--events", scene.events,
+                  "Play this file's lines, such as '0.5 click Open' or '1 Node.field VALUE'")
+      ->type_name("FILE");
+}
+
+void addWatch(CLI::App& command, std::vector<std::string>& patterns) {
+  command
+      .add_option("--watch", patterns, "Node.field, with * for any text; by default, the ends of all ROUTEs")
+      ->type_name("PATTERN")
+      ->allow_extra_args(false);
+}
+
+void addFormat(CLI::App& command, Format& format, const std::vector<std::string>& names) {
+  const auto set = [&](const std::string& name) {
+    format = name == "text" ? Format::text : name == "csv" ? Format::csv : Format::jsonl;
+  };
+  command.add_option_function<std::string>("--format", set, "By default, text")
+      ->type_name("")
+      ->check(CLI::IsMember(names));
+}
+
+void describe(CLI::App& command, RunArguments& arguments) {
   addSceneOptions(command, arguments.scene);
   CLI::Option* until = command.add_option("--until", arguments.until, "The time of the last frame")
                            ->type_name("SECONDS")
@@ -74,31 +101,77 @@ CLI::App& addRun(CLI::App& app, RunArguments& arguments) {
       ->allow_extra_args(false)
       ->check(seconds())
       ->excludes(until);
-  command.add_option("--events", arguments.events, "Play the lines 'TIME Node.field VALUE' of this file")
-      ->type_name("FILE");
-  command
-      .add_option("--watch", arguments.watch,
-                  "Node.field, with * for any text; by default, the ends of all ROUTEs")
-      ->type_name("PATTERN")
-      ->allow_extra_args(false);
-  const auto setFormat = [&](const std::string& name) {
-    arguments.format = name == "text" ? Format::text : name == "csv" ? Format::csv : Format::jsonl;
-  };
-  command.add_option_function<std::string>("--format", setFormat, "By default, text")
-      ->type_name("")
-      ->check(CLI::IsMember({"text", "jsonl", "csv"}));
+  addEvents(command, arguments.scene);
+  addWatch(command, arguments.watch);
+  addFormat(command, arguments.format, {"text", "jsonl", "csv"});
   command.add_option("-o,--output", arguments.output, "Write this file instead of standard output")
       ->type_name("FILE");
-  return command;
 }
 
-CLI::App& addBench(CLI::App& app, BenchArguments& arguments) {
-  CLI::App& command = *app.add_subcommand("bench", "Time the load and the frames of a scene");
+void describe(CLI::App& command, TestArguments& arguments) {
+  TestOptions& options = arguments.options;
+  command.add_option("PATH", arguments.paths, "Test files, or directories to search for .x3test files")
+      ->required()
+      ->type_name("");
+  command.add_flag("--update", options.update, "Write the traces of the tests whose other expectations hold");
+  command.add_option("--junit", arguments.junit, "Also write the results as JUnit XML")->type_name("FILE");
+  command.add_flag("--coverage", options.coverage, "List the ROUTEs that no test fired");
+  addCount(command, "-j,--jobs", options.jobs, 1024U, "Tests at a time; by default, one on each core")
+      ->default_str("");
+  addLoadOptions(command, options.load, options.origin);
+}
+
+void describe(CLI::App& command, CheckArguments& arguments) {
+  command.add_option("SCENE", arguments.paths, "X3D or VRML97 files")->required()->type_name("");
+  command.add_option("--allow", arguments.allow, "Leave out findings of this kind, such as undriven")
+      ->type_name("KIND")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  addFormat(command, arguments.format, {"text", "jsonl"});
+  addLoadOptions(command, arguments.load, arguments.options.origin);
+}
+
+void describe(CLI::App& command, WhyArguments& arguments) {
+  addSceneOptions(command, arguments.scene);
+  command.add_option("FIELD", arguments.field, "Node.field")->required()->type_name("");
+  addNumber(command, "--at", arguments.at, "The time in question; by default 10, or that of the last event")
+      ->check(seconds());
+  addEvents(command, arguments.scene);
+}
+
+void describe(CLI::App& command, DiffArguments& arguments) {
+  addSceneOptions(command, arguments.scene);
+  command.add_option("OTHER", arguments.other, "The scene to compare it with")->required()->type_name("");
+  addNumber(command, "--until", arguments.until,
+            "The time of the last frame; by default, 10 after the last event")
+      ->check(seconds());
+  addEvents(command, arguments.scene);
+  addWatch(command, arguments.options.watch);
+  addNumber(command, "--within", arguments.options.within,
+            "How far numbers may differ; by default 1e-5, relative above 1")
+      ->type_name("N")
+      ->check(number("a number, 0 or more", [](double it) { return it >= 0; }));
+}
+
+void describe(CLI::App& command, BenchArguments& arguments) {
   addSceneOptions(command, arguments.scene);
   addCount(command, "--frames", arguments.frames, std::uint64_t{1'000'000'000'000},
            "Frames to time, after frame 0");
   addCount(command, "--threads", arguments.scene.world.threads, 1024U, "Threads that deform skins");
-  return command;
+}
+
+void describe(CLI::App& command, std::string& type) {
+  command.add_option("TYPE", type, "Such as TimeSensor")->type_name("");
+}
+
+/// Once it has been parsed, `chosen` runs it.
+template <class Arguments>
+void addCommand(CLI::App& app, const char* name, int (*run)(const Arguments&), const char* help,
+                std::function<int()>& chosen) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  const auto arguments = std::make_shared<Arguments>();
+  describe(command, *arguments);
+  command.callback([=, &chosen] { chosen = [=] { return run(*arguments); }; });
 }
 
 void reportError(const char* message) {
@@ -112,13 +185,14 @@ int dispatch(int argc, char** argv) {
   CLI::App app("Runs X3D and VRML scenes without drawing them.", "x3flow");
   app.set_version_flag("--version", "x3flow " X3FLOW_VERSION);
   app.require_subcommand(0, 1);
-  RunArguments runArguments;
-  const CLI::App& runCommand = addRun(app, runArguments);
-  BenchArguments benchArguments;
-  const CLI::App& benchCommand = addBench(app, benchArguments);
-  std::string type;
-  CLI::App& nodesCommand = *app.add_subcommand("nodes", "List the node types, or the fields of one");
-  nodesCommand.add_option("TYPE", type, "Such as TimeSensor")->type_name("");
+  std::function<int()> chosen;
+  addCommand(app, "run", run, "Run a scene and print the events of its fields", chosen);
+  addCommand(app, "test", test, "Run .x3test files", chosen);
+  addCommand(app, "check", check, "Find faults in scenes without running them", chosen);
+  addCommand(app, "why", why, "Explain a field's value, or why it does not move", chosen);
+  addCommand(app, "diff", diff, "Run two scenes and report where they first differ", chosen);
+  addCommand(app, "bench", bench, "Time the load and the frames of a scene", chosen);
+  addCommand(app, "nodes", nodes, "List the node types, or the fields of one", chosen);
 
   try {
     app.parse(argc, argv);
@@ -127,9 +201,7 @@ int dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw Error(std::string(error.what()) + "; see --help");
   }
-  if (runCommand.parsed()) return run(runArguments);
-  if (benchCommand.parsed()) return bench(benchArguments);
-  if (nodesCommand.parsed()) return nodes(type);
+  if (chosen) return chosen();
   std::cerr << app.help();
   return badInput;
 }

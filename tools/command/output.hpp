@@ -1,17 +1,21 @@
 // Where the command's results and diagnostics go.
 #pragma once
 
+#include "analysis/atomic_file.hpp"
+
 #include <x3flow/diagnostic.hpp>
 
 #include <chrono>
-#include <cstdio>
-#include <filesystem>
+#include <optional>
 #include <vector>
 
 namespace x3flow::command {
 
 /// To standard error.
 void report(const std::vector<Diagnostic>& diagnostics);
+
+/// Throws Error if `output` is one of these files.
+void refuseToOverwrite(const std::vector<std::string>& inputs, const std::string& output);
 
 /// Standard output, or a file that takes the place of the old one only once it is complete.
 class Output {
@@ -28,8 +32,8 @@ class Output {
     if (text_.size() >= chunk) flush();
   }
   /// For a long run: tells a terminal how far it has come.
-  void showProgress(double done, double total) {
-    if (showsProgress_) updateProgress(done, total);
+  void showProgress(double done, double total, std::string_view unit = "s") {
+    if (showsProgress_) updateProgress(done, total, unit);
   }
   void finish();
 
@@ -37,14 +41,10 @@ class Output {
   static constexpr std::size_t chunk = 1 << 16;
 
   void flush();
-  void updateProgress(double done, double total);
+  void updateProgress(double done, double total, std::string_view unit);
   void clearProgress();
-  [[noreturn]] void fail() const;
 
-  std::string name_ = "standard output";
-  std::filesystem::path target_;
-  std::string temporary_;
-  std::FILE* file_ = stdout;
+  std::optional<AtomicFile> file_;
   std::string text_;
   bool showsProgress_ = false;
   bool isProgressShown_ = false;

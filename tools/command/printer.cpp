@@ -5,9 +5,6 @@
 namespace x3flow::command {
 namespace {
 
-// People read a few digits, and the start of a long list.
-constexpr int textDigits = 6;
-constexpr std::size_t textElements = 8;
 constexpr std::size_t widestLabel = 48;
 
 void appendCell(std::string& text, std::string_view cell) {
@@ -19,23 +16,6 @@ void appendCell(std::string& text, std::string_view cell) {
   text += '"';
   for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
   text += '"';
-}
-
-// A scene's names and strings must not start lines of their own, or command the terminal.
-void appendPrintable(std::string& text, std::string_view raw) {
-  for (const char c : raw) {
-    if (static_cast<unsigned char>(c) >= ' ' && c != 0x7F) {
-      text += c;
-    } else {
-      text += c == '\n' ? "\\n" : fmt::format("\\x{:02x}", c);
-    }
-  }
-}
-
-Value startOf(const Value& list) {
-  return visitScalar(list.type(), [&]<class S>(std::type_identity<S>) {
-    return Value::of(list.view<S>().first(textElements * widthOf(list.type())), list.type());
-  });
 }
 
 std::string labelOf(Format format, const std::string& name) {
@@ -88,10 +68,7 @@ void Printer::printLine(AnyField field, const Value& value) {
     appendClassic(cell_, value, &world_.scene());
     appendCell(text.append(label).append(1, ','), cell_);
   } else {
-    const bool isLong = value.size() > textElements && singleOf(value.type()) != FieldType::SFImage;
-    appendClassic(cell_, isLong ? startOf(value) : value, &world_.scene(), textDigits);
-    if (isLong) cell_.insert(cell_.size() - 1, fmt::format(" ... {} in all", value.size()));
-    appendPrintable(text.append(label), cell_);
+    appendBrief(text.append(label), value, &world_.scene());
   }
   text += '\n';
   output_.drain();

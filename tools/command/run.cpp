@@ -5,9 +5,6 @@
 namespace x3flow::command {
 namespace {
 
-// Beyond this, doubles no longer tell one frame's time from the next.
-constexpr double mostFrames = 1e13;
-
 std::vector<AnyField> chooseFields(World& world, const std::vector<std::string>& patterns) {
   if (patterns.empty()) return world.routedFields();
   std::vector<AnyField> fields;
@@ -20,30 +17,16 @@ std::vector<AnyField> chooseFields(World& world, const std::vector<std::string>&
   return fields;
 }
 
-void refuseToOverwriteInput(const RunArguments& arguments) {
-  std::error_code missing;
-  for (const std::string& input : {arguments.scene.path, arguments.events}) {
-    if (std::filesystem::is_regular_file(input, missing) &&
-        std::filesystem::equivalent(input, arguments.output, missing)) {
-      throw Error("-o would overwrite the input " + input);
-    }
-  }
-}
-
 }  // namespace
 
 int run(const RunArguments& arguments) {
   std::vector<double> at = arguments.at;
   std::sort(at.begin(), at.end());
-  const double fps = arguments.scene.fps;
+  refuseToOverwrite({arguments.scene.path, arguments.scene.events}, arguments.output);
+  Playback playback = arguments.scene.open(arguments.scene.path);
+  World& world = playback.world;
   const double end = at.empty() ? arguments.until : at.back();
-  if (end * fps > mostFrames)
-    throw Error("that is more than 1e13 frames; ask for less time or a lower --fps");
-  refuseToOverwriteInput(arguments);
-
-  World world(load(arguments.scene.path, arguments.scene.load), arguments.scene.world);
-  report(world.scene().warnings());
-  Timeline timeline = arguments.events.empty() ? Timeline() : Timeline::read(arguments.events, world);
+  const std::uint64_t last = at.empty() ? playback.frameBy(end) : playback.frameAt(end);
   const std::vector<AnyField> fields = chooseFields(world, arguments.watch);
   if (at.empty()) {
     for (const AnyField field : fields) world.watch(field);
@@ -52,11 +35,9 @@ int run(const RunArguments& arguments) {
   Output output(arguments.output);
   Printer printer(arguments.format, world, fields, output);
   auto sample = at.begin();
-  for (std::uint64_t frame = 0;; ++frame) {
-    const double time = static_cast<double>(frame) / fps;
-    if (at.empty() ? !hasReached(end, time) : sample == at.end()) break;
-    timeline.play(world, time);
-    world.step(time);
+  while (playback.frames() <= last) {
+    playback.step();
+    const double time = world.time();
     printer.printEvents();
     for (; sample != at.end() && hasReached(time, *sample); ++sample) printer.printValues(*sample);
     output.showProgress(time, end);

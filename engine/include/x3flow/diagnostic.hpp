@@ -12,22 +12,39 @@ struct Location {
   std::string file;
   std::uint32_t line = 0;
   std::uint32_t column = 0;
+
+  bool operator==(const Location&) const = default;
 };
 
-/// An error stops the load; every other kind is a warning.
+/// An error stops the load. The kinds up to `overflow` are warnings, and the rest come from check().
 enum class Problem : std::uint8_t {
   error,
   unknownNode,
   unknownField,
+  unknownName,
   brokenRoute,
   missingFile,
   illegalValue,
+  valueOnEvent,
+  outOfRange,
   keyMismatch,
   reusedName,
-  unknownName,
   unsharedSkin,
   noBehaviour,
+  overflow,
+  undriven,
+  neverStarts,
+  leadsNowhere,
+  race,
+  cycle,
+  script,
+  skinWeights,
 };
+
+/// Such as `broken-route`.
+std::string_view nameOf(Problem problem);
+/// Throws Error, with the nearest valid name.
+Problem problemNamed(std::string_view name);
 
 struct Diagnostic {
   Problem problem = Problem::error;
@@ -35,7 +52,9 @@ struct Diagnostic {
   std::string message;
 };
 
-/// `file:line:column`
+/// Control characters become `?`, so that a file's text cannot command a terminal or start a line.
+std::string printable(std::string text);
+/// `file:line:column`, as far as those are known.
 std::string toString(const Location& location);
 /// `file:line:column: error|warning: message`
 std::string toString(const Diagnostic& diagnostic);

@@ -1,0 +1,221 @@
+#include <x3flow/diff.hpp>
+#include <x3flow/text.hpp>
+
+#include "analysis/comparison.hpp"
+#include "analysis/wiring.hpp"
+#include "engine/field_names.hpp"
+#include "engine/world_state.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+namespace x3flow {
+namespace {
+
+/// One scene's side of the comparison.
+struct Side {
+  explicit Side(Playback& played) : playback(played), state(WorldState::of(played.world)) {}
+
+  /// By name, and then by a count among the nodes that have the same name, or none.
+  [[nodiscard]] std::map<std::pair<std::string, std::size_t>, FieldRef> fields(
+      const std::vector<std::string>& patterns) const {
+    const SceneGraph& graph = state.graph();
+    std::set<std::uint64_t> keys;
+    for (const std::string& pattern : patterns) {
+      for (const FieldRef field : matchFields(graph, pattern)) keys.insert(field.key());
+    }
+    for (const Wire& wire : patterns.empty() ? graph.wires() : std::vector<Wire>())
+      keys.insert({wire.from.key(), wire.to.key()});
+    std::map<std::pair<std::string, std::size_t>, FieldRef> named;
+    NameMap<std::size_t> counts;
+    // From the last, which is the node that a reused name means.
+    std::for_each(keys.rbegin(), keys.rend(), [&](std::uint64_t key) {
+      const FieldRef field = FieldRef::ofKey(key);
+      if (graph.info(field).access == Access::inputOnly) return;
+      const std::string name = graph.pathOf(field);
+      named.emplace(std::pair(name, counts[name]++), field);
+    });
+    return named;
+  }
+
+  [[nodiscard]] std::optional<FieldRef> find(std::string_view name) const {
+    const SceneGraph& graph = state.graph();
+    const std::size_t dot = name.rfind('.');
+    const NodeId node = findNode(graph, name.substr(0, dot));
+    const std::optional<FieldIndex> field =
+        node == NodeId::null ? std::nullopt : graph.typeOf(node).findAny(name.substr(dot + 1));
+    if (!field || graph.info({node, *field}).access == Access::inputOnly) return std::nullopt;
+    return FieldRef{node, *field};
+  }
+
+  /// Whether events end here, in something that a user sees, and not in the machinery that moves it.
+  [[nodiscard]] bool isEffect(const Wiring& wiring, FieldRef field) const {
+    const NodeType& type = state.graph().typeOf(field.node);
+    const bool isMachinery =
+        type.isPrototype || (type.behaviour != nullptr && state.graph().info(field).port != noPort);
+    return !isMachinery && wiring.outOf(field).empty();
+  }
+
+  Playback& playback;
+  WorldState& state;
+  /// By AnyField::index.
+  std::vector<std::uint32_t> pairOf;
+};
+
+struct Pair {
+  std::string name;
+  std::array<std::optional<AnyField>, 2> fields;
+  std::array<const Value*, 2> events{};
+};
+
+class Differ {
+ public:
+  Differ(Playback& a, Playback& b, const DiffOptions& options)
+      : sides_{Side(a), Side(b)}, options_(options) {}
+
+  DiffResult run() {
+    for (const Side& side : sides_) side.playback.rewind();
+    pairFields();
+    const std::uint64_t last = sides_[0].playback.frameBy(options_.until);
+    const Pair* differing = nullptr;
+    while (differing == nullptr && sides_[0].playback.frames() <= last) differing = step();
+    if (differing != nullptr) result_.divergence = describe(*differing);
+    return std::move(result_);
+  }
+
+ private:
+  void pairFields() {
+    std::array named{sides_[0].fields(options_.watch), sides_[1].fields(options_.watch)};
+    for (std::size_t own = 0; own < 2; ++own) {
+      const Wiring wiring(*sides_[own].playback.world.scene().program());
+      for (const auto& [key, field] : named[own]) {
+        const auto twin = named[1 - own].extract(key);
+        const std::optional<FieldRef> other = twin              ? std::optional(twin.mapped())
+                                              : key.second == 0 ? sides_[1 - own].find(key.first)
+                                                                : std::nullopt;
+        if (!other) result_.unmatched.push_back(key.first);
+        if (!other && options_.watch.empty() && !sides_[own].isEffect(wiring, field)) continue;
+        Pair& pair = pairs_.emplace_back(Pair{key.first});
+        pair.fields[own] = watch(sides_[own], field);
+        if (other) pair.fields[1 - own] = watch(sides_[1 - own], *other);
+        result_.comparedFields += other ? 1 : 0;
+      }
+      named[own].clear();
+    }
+  }
+
+  AnyField watch(Side& side, FieldRef ref) {
+    const AnyField field = side.state.handleOf(ref);
+    side.playback.world.watch(field);
+    side.pairOf.resize(side.state.handles.size(), none);
+    side.pairOf[field.index()] = static_cast<std::uint32_t>(pairs_.size() - 1);
+    return field;
+  }
+
+  [[nodiscard]] bool same(const Value& a, const Value& b) const {
+    if (scalarOf(a.type()) != Scalar::Node) return agree(a, b, options_.within);
+    std::array<std::string, 2> names;
+    appendClassic(names[0], a, &sides_[0].playback.world.scene());
+    appendClassic(names[1], b, &sides_[1].playback.world.scene());
+    return names[0] == names[1];
+  }
+
+  [[nodiscard]] Value valueOf(const Pair& pair, std::size_t side) const {
+    return sides_[side].playback.world.value(*pair.fields[side]);
+  }
+
+  [[nodiscard]] bool differs(const Pair& pair) const {
+    const auto [a, b] = pair.events;
+    if (a != nullptr || b != nullptr) return a == nullptr || b == nullptr || !same(*a, *b);
+    return pair.fields[0] && pair.fields[1] && !same(valueOf(pair, 0), valueOf(pair, 1));
+  }
+
+  const Pair* step() {
+    for (const std::uint32_t index : touched_) pairs_[index].events = {};
+    touched_.clear();
+    for (std::size_t i = 0; i < 2; ++i) {
+      const Side& side = sides_[i];
+      side.playback.step();
+      for (const Event& event : side.playback.world.events()) {
+        const std::uint32_t index =
+            event.field.index() < side.pairOf.size() ? side.pairOf[event.field.index()] : none;
+        if (index == none) continue;
+        if (pairs_[index].events[0] == nullptr) touched_.push_back(index);
+        pairs_[index].events[i] = &event.value;
+      }
+    }
+    result_.comparedEvents += touched_.size();
+    const Pair* first = nullptr;
+    const auto consider = [&](const Pair& pair) {
+      if (differs(pair) && (first == nullptr || rankOf(pair) < rankOf(*first))) first = &pair;
+    };
+    // The values that the files wrote count as well.
+    if (sides_[0].playback.frames() == 1) std::for_each(pairs_.begin(), pairs_.end(), consider);
+    for (const std::uint32_t index : touched_) consider(pairs_[index]);
+    return first;
+  }
+
+  [[nodiscard]] std::uint64_t rankOf(const Pair& pair) const {
+    const std::size_t i = pair.events[0] != nullptr || !pair.fields[1] ? 0 : 1;
+    return Wiring::rankOf(*sides_[i].playback.world.scene().program(), sides_[i].state[*pair.fields[i]].ref);
+  }
+
+  Divergence describe(const Pair& pair) {
+    Divergence divergence{sides_[0].playback.world.time(), pair.name};
+    const bool hasEvent = pair.events[0] != nullptr || pair.events[1] != nullptr;
+    for (std::size_t i = 0; i < 2; ++i) {
+      const Scene& scene = sides_[i].playback.world.scene();
+      divergence.sides[i].outcome = !pair.fields[i]             ? "has no such field"
+                                    : pair.events[i] != nullptr ? "sends " + brief(*pair.events[i], scene)
+                                    : hasEvent                  ? "sends nothing"
+                                                                : "holds " + brief(valueOf(pair, i), scene);
+    }
+    if (pair.events[0] != nullptr && pair.events[1] != nullptr)
+      divergence.sides[1].outcome += whereListsDiffer(*pair.events[0], *pair.events[1], options_.within);
+    for (std::size_t i = 0; i < 2; ++i) {
+      if (pair.fields[i] && hasEvent)
+        divergence.sides[i].explanation = explain(sides_[i].playback, *pair.fields[i], divergence.time);
+    }
+    return divergence;
+  }
+
+  std::array<Side, 2> sides_;
+  const DiffOptions& options_;
+  std::vector<Pair> pairs_;
+  std::vector<std::uint32_t> touched_;
+  DiffResult result_;
+};
+
+}  // namespace
+
+DiffResult diff(Playback& a, Playback& b, const DiffOptions& options) {
+  if (&a == &b || a.fps() != b.fps()) throw Error("a diff takes two playbacks with one frame rate");
+  return Differ(a, b, options).run();
+}
+
+std::string toString(const DiffResult& result, std::string_view nameOfA, std::string_view nameOfB) {
+  if (const std::optional<Divergence>& divergence = result.divergence) {
+    std::string text =
+        printable(fmt::format("{} differs at {:g} s", divergence->field, divergence->time)) + '\n';
+    for (std::size_t i = 0; i < 2; ++i) {
+      const Divergence::Side& side = divergence->sides[i];
+      text += printable(fmt::format("  {} {}", i == 0 ? nameOfA : nameOfB, side.outcome)) + '\n' +
+              toString(side.explanation, "    ");
+    }
+    return text;
+  }
+  std::string text =
+      fmt::format("no difference in {} events on {} fields\n", result.comparedEvents, result.comparedFields);
+  if (result.unmatched.empty()) return text;
+  const List<std::string> shown =
+      List<std::string>(result.unmatched).first(std::min<std::size_t>(result.unmatched.size(), 5));
+  return text +
+         printable(fmt::format("not compared, since one scene lacks them: {}{}", fmt::join(shown, ", "),
+                               shown.size() < result.unmatched.size()
+                                   ? fmt::format(" and {} more", result.unmatched.size() - shown.size())
+                                   : "")) +
+         '\n';
+}
+
+}  // namespace x3flow

@@ -1,0 +1,31 @@
+// Notices events that reach a Script which the test has not stubbed: a browser would have run it.
+#pragma once
+
+#include "analysis/testing/test_file.hpp"
+#include "engine/run.hpp"
+
+#include <unordered_set>
+
+namespace x3flow {
+
+class ScriptGuard {
+ public:
+  explicit ScriptGuard(const TestBody& test)
+      : stubsAll_(test.stubsAll), stubs_(test.stubs.begin(), test.stubs.end()) {}
+
+  /// After each step: a field of each Script that is reached for the first time.
+  std::vector<FieldRef> reached(const Run& run);
+  /// The name to stub it by, which for a Script without one is that of what holds it.
+  static std::string stubNameOf(const SceneGraph& graph, NodeId script);
+
+ private:
+  [[nodiscard]] bool isGuarded(const SceneGraph& graph, FieldRef field) const;
+
+  bool stubsAll_;
+  std::unordered_set<NodeId> stubs_;
+  std::shared_ptr<const Program> program_;
+  /// Each with the slot that its source sends from.
+  std::vector<std::pair<Slot, FieldRef>> inputs_;
+};
+
+}  // namespace x3flow

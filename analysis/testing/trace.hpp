@@ -1,0 +1,97 @@
+// A .trace file: every event of some fields, a line each. docs/testing.md has the format.
+#pragma once
+
+#include "analysis/testing/test_file.hpp"
+#include "engine/node_type.hpp"
+#include "parsers/lines.hpp"
+
+namespace x3flow {
+
+/// The traced fields of one world, in the order of their names. It watches them.
+class TraceColumns {
+ public:
+  struct Column {
+    /// As the trace writes it.
+    std::string label;
+    AnyField field;
+    FieldType type;
+    std::optional<double> within;
+  };
+
+  TraceColumns(World& world, List<TracedField> traced);
+
+  /// The last step's events on these fields, in order.
+  List<std::pair<const Column*, const Value*>> events(const World& world);
+  /// Null if no such field is traced.
+  [[nodiscard]] const Column* find(std::string_view label) const;
+
+ private:
+  std::vector<Column> columns_;
+  /// By AnyField::index.
+  std::vector<const Column*> byField_;
+  std::vector<std::pair<const Column*, const Value*>> events_;
+};
+
+class TraceWriter {
+ public:
+  TraceWriter(TraceColumns& columns, double fps);
+  /// After each step.
+  void addFrame(const World& world);
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  TraceColumns& columns_;
+  int decimals_;
+  std::string text_;
+};
+
+/// Throws LoadError for a trace that is malformed.
+class TraceReader {
+ public:
+  struct Difference {
+    Location location;
+    std::string message;
+    /// Unless the trace names a field that is not traced.
+    std::optional<AnyField> field;
+  };
+
+  TraceReader(const std::filesystem::path& path, TraceColumns& columns);
+  /// Throws LoadError if a later x3flow wrote the file, which this one must then leave alone.
+  static void refuseNewer(const std::filesystem::path& path);
+
+  /// After each step. Of several differences, the one furthest upstream.
+  std::optional<Difference> compareFrame(Playback& playback);
+  /// After the last step: an event that is still expected.
+  std::optional<Difference> compareEnd();
+  /// Looks for faults in what has not been compared.
+  void readRest();
+
+ private:
+  struct Expected {
+    std::uint64_t frame = 0;
+    double time = 0;
+    std::uint32_t line = 0;
+    std::string_view label;
+    const TraceColumns::Column* column = nullptr;
+    std::string_view text;
+    /// Where it is numbers, written out.
+    std::optional<Value> value;
+  };
+
+  [[nodiscard]] Location lineAt(std::uint32_t line) const { return {file_, line}; }
+  void advance();
+  void readEvent(Line& line);
+  bool matches(const Expected& expected, const Value& actual, const Scene& scene);
+
+  std::string file_;
+  Text text_;
+  Line lines_;
+  TraceColumns& columns_;
+  double fps_ = 0;
+  std::optional<Expected> next_;
+  std::uint64_t lastFrame_ = 0;
+  std::vector<Expected> frame_;
+  std::string scratch_;
+};
+
+}  // namespace x3flow

@@ -1,0 +1,48 @@
+// A scene's routes, to be followed in either direction.
+#pragma once
+
+#include "engine/program.hpp"
+
+namespace x3flow {
+
+class Wiring {
+ public:
+  explicit Wiring(const Program& compiled);
+
+  /// By field, and then in the order of delivery.
+  [[nodiscard]] List<Wire> all() const { return byTarget_; }
+  [[nodiscard]] List<Wire> into(FieldRef field) const;
+  [[nodiscard]] List<Wire> into(NodeId node) const;
+  [[nodiscard]] List<Wire> outOf(FieldRef field) const;
+  [[nodiscard]] List<Wire> outOf(NodeId node) const;
+  [[nodiscard]] const Route& routeOf(const Wire& wire) const { return graph.routes[wire.position]; }
+  /// The rejected ROUTEs that were probably meant for this field.
+  [[nodiscard]] std::vector<const RejectedRoute*> rejectedFor(FieldRef field) const;
+
+  /// The inputs that make a node's behaviour send, as set_fraction does and `key` does not.
+  [[nodiscard]] std::vector<FieldRef> triggersOf(NodeId node) const;
+  /// Whether a node can send without an event, as timers, followers and bindables can.
+  [[nodiscard]] bool actsByItself(NodeId node) const;
+  /// Events go from lower ranks to higher ones, or stay in a cycle.
+  [[nodiscard]] static std::uint64_t rankOf(const Program& program, FieldRef field);
+
+  /// "TimeSensor Clock"
+  [[nodiscard]] std::string describe(NodeId node) const;
+  [[nodiscard]] Location lineOf(NodeId node) const { return graph.sources.lineOf(graph[node].place); }
+
+  const Program& program;
+  const SceneGraph& graph;
+
+ private:
+  std::vector<Wire> byTarget_, bySource_;
+  /// By their target, or by their scope where that was not found.
+  std::unordered_multimap<NodeId, const RejectedRoute*> rejected_;
+  std::unordered_multimap<std::uint32_t, const RejectedRoute*> strays_;
+};
+
+inline bool isScript(const NodeType& type) { return isStandard(type, "Script"); }
+inline bool isTimer(const NodeType& type) {
+  return type.behaviour != nullptr && type.find("startTime") && type.find("loop");
+}
+
+}  // namespace x3flow

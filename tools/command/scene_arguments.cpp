@@ -1,0 +1,13 @@
+#include "tools/command/commands.hpp"
+#include "tools/command/output.hpp"
+
+namespace x3flow::command {
+
+Playback SceneArguments::open(const std::string& file) const {
+  Playback playback(x3flow::load(file, load), fps, world);
+  report(playback.world.scene().warnings());
+  if (!events.empty()) playback.readEvents(events);
+  return playback;
+}
+
+}  // namespace x3flow::command
