@@ -1,6 +1,6 @@
 #include "analysis/derived_inputs.hpp"
 
-#include "nodes/hierarchy.hpp"
+#include "engine/hierarchy.hpp"
 #include "nodes/sensors/paths.hpp"
 
 #include <unordered_set>
@@ -19,7 +19,7 @@ std::vector<FieldRef> inputsOfDerived(const Fields& fields, FieldRef derived) {
     if (isPlaced(graph.typeOf(node)))
       add(node, {"translation", "rotation", "scale", "center", "scaleOrientation"});
   };
-  if (!graph.info(derived).derivation->isDeformation) {
+  if (!graph.info(derived).derivation->isPerNode) {
     const Paths paths(fields, {});
     for (NodeId node = graph.standsFor(derived.node); node != NodeId::null; node = paths.parentOf(node)) {
       addPlacement(node);

@@ -89,7 +89,7 @@ std::vector<FieldRef> Wiring::triggersOf(NodeId node) const {
 
 bool Wiring::actsByItself(NodeId node) const {
   const Behaviour* behaviour = graph.typeOf(node).behaviour;
-  return behaviour != nullptr && behaviour->actsByItself;
+  return behaviour != nullptr && (behaviour->actsByItself || graph.typeOf(node).hostBehaviour);
 }
 
 std::uint64_t Wiring::rankOf(const Program& program, FieldRef field) {

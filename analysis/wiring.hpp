@@ -1,7 +1,7 @@
 // A scene's routes, to be followed in either direction.
 #pragma once
 
-#include "engine/program.hpp"
+#include <x3flow/detail/program.hpp>
 
 namespace x3flow {
 
@@ -40,9 +40,10 @@ class Wiring {
   std::unordered_multimap<std::uint32_t, const RejectedRoute*> strays_;
 };
 
-inline bool isScript(const NodeType& type) { return isStandard(type, "Script"); }
+/// One that nothing runs in place of.
+inline bool isScript(const NodeType& type) { return isStandard(type, "Script") && type.behaviour == nullptr; }
 inline bool isTimer(const NodeType& type) {
-  return type.behaviour != nullptr && type.find("startTime") && type.find("loop");
+  return type.behaviour != nullptr && !type.hostBehaviour && type.find("startTime") && type.find("loop");
 }
 
 }  // namespace x3flow

@@ -1,10 +1,13 @@
 target_sources(x3flow PRIVATE
   cascade.cpp
+  change_feed.cpp
   compiler.cpp
   derivers.cpp
   diagnostic.cpp
+  draft.cpp
   field_names.cpp
   fields.cpp
+  hierarchy.cpp
   levels.cpp
   migration.cpp
   node_type.cpp
@@ -24,7 +27,9 @@ target_sources(x3flow PRIVATE
   value.cpp
   watches.cpp
   world.cpp
+  world_graph.cpp
+  world_snapshots.cpp
   world_state.cpp
 )
 target_include_directories(x3flow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(x3flow PRIVATE Boost::headers FastFloat::fast_float fmt::fmt TBB::tbb)
+target_link_libraries(x3flow PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:FastFloat::fast_float> fmt::fmt TBB::tbb)

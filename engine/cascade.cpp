@@ -1,4 +1,4 @@
-#include "engine/cascade.hpp"
+#include <x3flow/detail/cascade.hpp>
 
 namespace x3flow {
 namespace {
@@ -20,6 +20,11 @@ Kernels::Kernels(const Program& program) {
 Kernels::Kernels(const Kernels& other) {
   kernels_.reserve(other.kernels_.size());
   for (const auto& kernel : other.kernels_) kernels_.push_back(kernel->clone());
+}
+
+Kernels& Kernels::operator=(const Kernels& other) {
+  for (std::size_t i = 0; i < kernels_.size() && this != &other; ++i) kernels_[i]->assign(*other.kernels_[i]);
+  return *this;
 }
 
 CascadeState::CascadeState(const Program& program)
@@ -181,6 +186,25 @@ void Cascade::reportOverflow(FieldRef field) {
   if (overflows_.size() < mostReported &&
       std::find(overflows_.begin(), overflows_.end(), field) == overflows_.end()) {
     overflows_.push_back(field);
+  }
+}
+
+void Cascade::reportFailure(NodeId node) {
+  if (failure_) return;
+  const SceneGraph& graph = program_.graph;
+  std::string message =
+      toString(graph.sources.locate(graph[node].place)) + ": " + graph.pathOf(node) + " threw ";
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    message += error.what();
+  } catch (...) {
+    message += "something that is no std::exception";
+  }
+  try {
+    std::throw_with_nested(Error(message));
+  } catch (...) {
+    failure_ = std::current_exception();
   }
 }
 

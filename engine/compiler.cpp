@@ -3,8 +3,8 @@
 // links.
 #include "engine/compiler.hpp"
 
+#include <x3flow/detail/program.hpp>
 #include "engine/levels.hpp"
-#include "engine/program.hpp"
 
 #include <numeric>
 

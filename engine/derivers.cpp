@@ -23,7 +23,7 @@ Derivers::~Derivers() = default;
 Deriver& Derivers::deriverOf(FieldRef ref) {
   const Derivation* derivation = fields_.graph().info(ref).derivation;
   std::unique_ptr<Deriver>& deriver =
-      derivers_[{derivation, derivation->isDeformation ? ref.node : NodeId::null}];
+      derivers_[{derivation, derivation->isPerNode ? ref.node : NodeId::null}];
   if (!deriver) deriver = derivation->make();
   return *deriver;
 }
@@ -57,11 +57,6 @@ void Derivers::deform() {
   } else {
     for (std::size_t i = 0; i < all.size(); ++i) update(i);
   }
-}
-
-void Derivers::clear() {
-  deformations_.reset();
-  derivers_.clear();
 }
 
 }  // namespace x3flow

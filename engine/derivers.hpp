@@ -15,7 +15,6 @@ class Derivers {
   const Value& value(FieldRef ref) { return deriverOf(ref).value(fields_, ref); }
   /// Updates every deformation of the scene.
   void deform();
-  void clear();
 
  private:
   struct Deformation {

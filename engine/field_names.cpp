@@ -25,9 +25,14 @@ bool matches(std::string_view pattern, std::string_view text) {
 }
 
 NodeId nodeNamed(const SceneGraph& graph, const Scope& scope, std::string_view name) {
+  if (&scope == graph.scopes.data() && !graph.addedNames.empty()) {
+    if (const auto added = graph.addedNames.find(name); added != graph.addedNames.end()) return added->second;
+  }
   const auto found = scope.names->nodes.find(name);
-  return found == scope.names->nodes.end() ? NodeId::null
-                                           : graph.resolve(NodeId{scope.firstNode + found->second});
+  const NodeId node = found == scope.names->nodes.end()
+                          ? NodeId::null
+                          : graph.resolve(NodeId{scope.firstNode + found->second});
+  return graph.isRemoved(node) ? NodeId::null : node;
 }
 
 std::vector<NodeId> nodesMatching(const SceneGraph& graph, const Scope& scope, std::string_view pattern) {
@@ -36,6 +41,9 @@ std::vector<NodeId> nodesMatching(const SceneGraph& graph, const Scope& scope, s
   if (pattern.find('*') == npos) return found;
   for (const auto& [name, index] : scope.names->nodes) {
     if (matches(pattern, name)) found.push_back(nodeNamed(graph, scope, name));
+  }
+  for (const auto& [name, node] : graph.addedNames) {
+    if (&scope == graph.scopes.data() && matches(pattern, name)) found.push_back(node);
   }
   std::erase(found, NodeId::null);
   std::sort(found.begin(), found.end());
@@ -96,8 +104,11 @@ FieldRef findField(const SceneGraph& graph, std::string_view name) {
   if (dot == npos) throw Error(quote(name) + " is no field name, which is written Node.field");
   const NodeId node = findNode(graph, name.substr(0, dot));
   if (node == NodeId::null) throwUnknownNode(graph, name.substr(0, dot));
+  return findField(graph, node, name.substr(dot + 1));
+}
+
+FieldRef findField(const SceneGraph& graph, NodeId node, std::string_view field) {
   const NodeType& type = graph.typeOf(node);
-  const std::string_view field = name.substr(dot + 1);
   if (const auto index = type.findAny(field)) return {node, *index};
   throw Error(graph.pathOf(node) + " (" + type.name + ") has no field " + quote(field) + type.hint(field));
 }

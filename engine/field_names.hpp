@@ -1,7 +1,7 @@
 // Finds fields by the names that users write: `Node.field`, `Outer/Inner.field` and patterns with `*`.
 #pragma once
 
-#include "engine/scene_graph.hpp"
+#include <x3flow/detail/scene_graph.hpp>
 
 namespace x3flow {
 
@@ -13,6 +13,7 @@ std::vector<NodeId> matchNodes(const SceneGraph& graph, std::string_view pattern
 
 /// Throws Error, with the nearest valid name.
 FieldRef findField(const SceneGraph& graph, std::string_view name);
+FieldRef findField(const SceneGraph& graph, NodeId node, std::string_view field);
 
 /// The readable fields that match, in the order of the file. A pattern without a dot means all fields of
 /// those nodes, and `*` takes a derived value only after `@`. Throws Error if there is none.

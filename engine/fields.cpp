@@ -10,7 +10,8 @@ Tap Fields::tap(FieldRef ref) const {
     return tap;
   }
   if (const std::optional<Address> source = program().senderOf(ref)) tap.routed = program().outletAt(*source);
-  if (const auto written = private_.find(ref.key()); written != private_.end()) tap.written = written->second;
+  if (const auto written = private_->find(ref.key()); written != private_->end())
+    tap.written = written->second;
   return tap;
 }
 
@@ -19,16 +20,28 @@ Value Fields::read(const Tap& tap) const {
   return cell == none ? *tap.authored : store().read(cell, tap.authored->type());
 }
 
+const Value& Fields::peek(const Tap& tap, Value& scratch) const {
+  const Cell cell = cellOf(tap);
+  if (cell == none) return *tap.authored;
+  return isPlain(tap.authored->type()) ? scratch = store().read(cell, tap.authored->type())
+                                       : store().referent(cell);
+}
+
+const void* Fields::homeOf(const Tap& tap) const {
+  if (!tap.isLive()) return tap.authored->data();
+  const bool hasTwoHomes = tap.routed.slot != 0 && tap.written.slot != 0;
+  return hasTwoHomes || cellOf(tap) == none ? nullptr : store().at(cellOf(tap));
+}
+
 Spot Fields::privateSpot(FieldRef ref) {
-  const auto [entry, isNew] = private_.try_emplace(ref.key());
-  if (isNew) {
-    CascadeState& state = cascade_.state();
-    const FieldInfo& info = graph().info(ref);
-    entry->second = {static_cast<Slot>(state.sentAt.size()), state.store.allocate(info.type, 1)};
-    state.sentAt.push_back(0);
-    state.store.initialise(entry->second.cell, info.initial);
-  }
-  return entry->second;
+  if (const auto known = private_->find(ref.key()); known != private_->end()) return known->second;
+  if (private_.use_count() > 1) private_ = std::make_shared<PrivateSpots>(*private_);
+  CascadeState& state = cascade_.state();
+  const FieldInfo& info = graph().info(ref);
+  const Spot spot{static_cast<Slot>(state.sentAt.size()), state.store.allocate(info.type, 1)};
+  state.sentAt.push_back(0);
+  state.store.initialise(spot.cell, info.initial);
+  return (*private_)[ref.key()] = spot;
 }
 
 const Inlet& Fields::inlet(FieldRef ref) {
@@ -44,7 +57,7 @@ const Inlet& Fields::inlet(FieldRef ref) {
     receiver.edit = info.edit;
     receiver.address = program().addressOf(receiver.field);
     if (!receiver.address) {
-      if (!private_.contains(receiver.field.key())) invalidate();
+      if (!private_->contains(receiver.field.key())) invalidate();
       receiver.written = privateSpot(receiver.field);
     }
   }
@@ -67,20 +80,32 @@ void Fields::deliver(const Inlet& inlet, Value value) {
   if (!isKept) state.store.write(inlet.mailbox, std::move(value));
 }
 
-void Fields::adopt(const Fields& old, FieldRef ref) {
-  const Cell from = old.cellOf(old.tap(ref));
-  if (from == none) return;
+void Fields::adopt(const Fields* old, FieldRef ref) {
+  const Value value =
+      old != nullptr ? graph().withoutRemoved(old->read(old->tap(ref))) : graph().authored(ref);
+  if (read(tap(ref)) == value) return;
   CascadeState& state = cascade_.state();
   const std::optional<Address> own = program().addressOf(ref);
   const Spot to = own ? program().spotAt(*own) : privateSpot(ref);
-  state.store.copy(to.cell, old.store(), from, graph().info(ref).type);
+  state.store.write(to.cell, value);
+  // A rotation that was computed stays a quaternion.
+  if (const Cell from = old != nullptr ? old->cellOf(old->tap(ref)) : none;
+      from != none && isPlain(value.type())) {
+    state.store.copy(to.cell, old->store(), from, value.type());
+  }
   if (!own) state.sentAt[to.slot] = state.stamp;
 }
 
-void Fields::restore(const PrivateSpots& spots) {
+bool Fields::restore(const CascadeState& state, const std::shared_ptr<PrivateSpots>& spots) {
+  // The count must never come back to one that a reader has seen with another graph.
+  if (const std::uint64_t now = graphRevision(); now != 0 || state.store.graphRevision() != 0)
+    graphRestores_ = now + 1 - state.store.graphRevision();
+  cascade_.state() = state;
+  invalidate();
+  if (private_ == spots) return true;
   private_ = spots;
   inlets_.clear();
-  invalidate();
+  return false;
 }
 
 }  // namespace x3flow

@@ -1,7 +1,7 @@
 // The host's events that wait for a step. Each field takes one a frame.
 #pragma once
 
-#include "engine/scene_graph.hpp"
+#include <x3flow/detail/scene_graph.hpp>
 
 #include <algorithm>
 

@@ -13,7 +13,10 @@ void migrateNode(const Cascade& oldCascade, Cascade& cascade, NodeId node) {
     const Column& column = family.columns[port];
     const Cell from = oldCascade.program().families[was.family].columns[port].at(was.lane).cell;
     if (column.stride == 0 || !oldState.store.mayHaveChanged(from, column.type)) continue;
-    cascade.store().copy(column.at(is.lane).cell, oldState.store, from, column.type);
+    const Cell to = column.at(is.lane).cell;
+    cascade.store().copy(to, oldState.store, from, column.type);
+    if (scalarOf(column.type) == Scalar::Node)
+      cascade.store().write(to, cascade.program().graph.withoutRemoved(cascade.store().referent(to)));
   }
   const bool asOne = family.behaviour->reactsAsOne;
   cascade.state().kernels[is.family].adopt(oldState.kernels[was.family], asOne ? 0 : was.lane,
@@ -23,30 +26,62 @@ void migrateNode(const Cascade& oldCascade, Cascade& cascade, NodeId node) {
   cascade.keepAwake(vertex / blockLanes, laneBit(vertex));
 }
 
+/// So that its aliases go on reading its cell.
+void markAsSent(const Cascade& oldCascade, Cascade& cascade, Address sender) {
+  const Program& program = cascade.program();
+  const std::optional<Address> was = oldCascade.program().addressOf(program.fieldAt(sender));
+  if (!was || oldCascade.state().sentAt[oldCascade.program().outletAt(*was).slot] == 0) return;
+  const Spot outlet = program.outletAt(sender);
+  cascade.state().sentAt[outlet.slot] = cascade.state().sentAt[program.spotAt(sender).slot] = 1;
+  if (outlet.cell == program.spotAt(sender).cell) return;
+  cascade.store().copy(outlet.cell, oldCascade.state().store, oldCascade.program().outletAt(*was).cell,
+                       program.graph.info(program.fieldAt(sender)).type);
+}
+
 }  // namespace
 
-void migrate(const Cascade& oldCascade, const Fields& oldFields, Cascade& cascade, Fields& fields) {
-  const CascadeState& oldState = oldCascade.state();
-  CascadeState& state = cascade.state();
-  state.stamp = 1;
+void migrate(const Run& old, Run& run, List<Reload> reloaded) {
+  const CascadeState& oldState = old.cascade.state();
+  CascadeState& state = run.cascade.state();
+  // What was routed is older than what adopt() writes.
+  state.stamp = 2;
   state.frames = oldState.frames;
   state.now = oldState.now;
   state.origin = oldState.origin;
-  for (const FieldRef field : oldCascade.overflows()) cascade.reportOverflow(field);
+  for (const FieldRef field : old.cascade.overflows()) run.cascade.reportOverflow(field);
 
-  const Program& old = oldCascade.program();
-  const std::vector<bool> startsAfresh = old.graph.contentsOf(oldState.reloads);
-  for (std::uint32_t node = 0; node < old.graph.nodes.size(); ++node) {
-    if (startsAfresh[node]) continue;
-    migrateNode(oldCascade, cascade, NodeId{node});
-    for (std::uint32_t i = old.nodes[node].firstPassing; i < old.nodes[node + 1].firstPassing; ++i) {
-      fields.adopt(oldFields, {NodeId{node}, old.passing[i].field});
+  const Program& program = run.cascade.program();
+  const std::vector<bool> startsAfresh = old.graph().contentsOf(reloaded);
+  const auto goesOn = [&](NodeId node) {
+    return indexOf(node) < startsAfresh.size() && !startsAfresh[indexOf(node)] &&
+           !program.graph.isRemoved(node);
+  };
+  for (std::uint32_t node = 0; node < startsAfresh.size(); ++node) {
+    if (goesOn(NodeId{node})) migrateNode(old.cascade, run.cascade, NodeId{node});
+  }
+  program.forEachSender([&](Address sender) {
+    if (goesOn(program.fieldAt(sender).node)) markAsSent(old.cascade, run.cascade, sender);
+  });
+
+  // Aliases come last, since they read the others.
+  for (const bool aliases : {false, true}) {
+    for (std::uint32_t node = 0; node < program.graph.nodes.size(); ++node) {
+      for (const PassingField& field : program.passingFieldsOf(NodeId{node})) {
+        if (field.isAlias == aliases)
+          run.fields.adopt(goesOn(NodeId{node}) ? &old.fields : nullptr, {NodeId{node}, field.field});
+      }
     }
   }
-  for (const auto& [key, spot] : oldFields.privateSpots()) {
-    const FieldRef field = FieldRef::ofKey(key);
-    if (oldState.sentAt[spot.slot] != 0 && !startsAfresh[indexOf(field.node)]) fields.adopt(oldFields, field);
+  const auto keepUnrouted = [&](FieldRef field) {
+    if (goesOn(field.node) && !program.senderOf(field) &&
+        program.graph.info(field).access != Access::inputOnly)
+      run.fields.adopt(&old.fields, field);
+  };
+  for (std::uint32_t node = 0; node < startsAfresh.size(); ++node) {
+    for (const PassingField& field : old.cascade.program().passingFieldsOf(NodeId{node}))
+      keepUnrouted({NodeId{node}, field.field});
   }
+  for (const auto& [key, spot] : *old.fields.privateSpots()) keepUnrouted(FieldRef::ofKey(key));
 }
 
 }  // namespace x3flow

@@ -1,11 +1,11 @@
+// Carries a run's state over to one of a changed scene, in which every node has kept its id.
 #pragma once
 
-#include "engine/fields.hpp"
+#include "engine/run.hpp"
 
 namespace x3flow {
 
-/// Carries a run over to a new cascade, whose scene is the old one with its reloads carried out.
-/// The contents of those Inlines start afresh; every other node goes on as it was.
-void migrate(const Cascade& oldCascade, const Fields& oldFields, Cascade& cascade, Fields& fields);
+/// The contents of the Inlines that were `reloaded` start afresh.
+void migrate(const Run& old, Run& run, List<Reload> reloaded);
 
 }  // namespace x3flow

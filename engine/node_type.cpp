@@ -1,9 +1,7 @@
-#include "engine/node_type.hpp"
+#include <x3flow/detail/node_type.hpp>
 
 #include "engine/fields.hpp"
 #include "engine/spelling.hpp"
-
-#include <stdexcept>
 
 namespace x3flow {
 namespace {
@@ -29,7 +27,7 @@ void NodeType::attach(const Behaviour& attached) {
     if (index && representationOf(fields[*index].type) == port.type) {
       fields[*index].port = static_cast<PortIndex>(portFields.size());
     } else if (!port.name.empty()) {
-      throw std::logic_error(name + " has no " + nameOf(port.type) + " field " + std::string(port.name));
+      throw Error(name + " has no " + nameOf(port.type) + " field " + quote(port.name));
     }
     portFields.push_back(index);
   }

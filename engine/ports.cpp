@@ -1,4 +1,4 @@
-#include "engine/ports.hpp"
+#include <x3flow/ports.hpp>
 
 namespace x3flow {
 

@@ -1,4 +1,4 @@
-#include "engine/program.hpp"
+#include <x3flow/detail/program.hpp>
 
 #include "engine/compiler.hpp"
 
@@ -7,11 +7,10 @@ namespace x3flow {
 Program::Program(SceneGraph compiled) : graph(std::move(compiled)) { compile(*this); }
 
 const PassingField* Program::passingField(FieldRef ref) const {
-  const PassingField* first = passing.data() + nodes[indexOf(ref.node)].firstPassing;
-  const PassingField* last = passing.data() + nodes[indexOf(ref.node) + 1].firstPassing;
-  const PassingField* found =
-      std::partition_point(first, last, [&](const auto& it) { return it.field < ref.field; });
-  return found != last && found->field == ref.field ? found : nullptr;
+  const List<PassingField> all = passingFieldsOf(ref.node);
+  const auto found =
+      std::partition_point(all.begin(), all.end(), [&](const auto& it) { return it.field < ref.field; });
+  return found != all.end() && found->field == ref.field ? &*found : nullptr;
 }
 
 std::optional<Address> Program::senderOf(FieldRef ref) const {

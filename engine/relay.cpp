@@ -1,5 +1,5 @@
 // A routed field with no behaviour keeps the last event that it gets, and sends that one.
-#include "engine/cascade.hpp"
+#include <x3flow/detail/cascade.hpp>
 
 namespace x3flow {
 namespace {
@@ -9,6 +9,7 @@ class Relay final : public Kernel {
   explicit Relay(const Family& family) : column_(family.columns.front()) {}
 
   [[nodiscard]] std::unique_ptr<Kernel> clone() const override { return std::make_unique<Relay>(*this); }
+  void assign(const Kernel& /*clone*/) override {}
   void start(Cascade& /*cascade*/, std::uint32_t /*lane*/) override {}
   void adopt(const Kernel& /*old*/, std::uint32_t /*oldLane*/, std::uint32_t /*lane*/) override {}
 

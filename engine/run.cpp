@@ -7,15 +7,13 @@ Run::Run(Scene played, const WorldOptions& options)
       cascade(*scene.program(), options.origin),
       derivers(fields, options.threads) {}
 
-void Run::beginFrame(double time) {
+bool Run::beginFrame(double time) {
   const Stamp lastStamp = fields.stamp();
   deliveries_.clear();
   watches.beginFrame();
   cascade.begin(time);
-  if (fields.stamp() < lastStamp) {  // the stamps were renumbered
-    fields.invalidate();
-    derivers.clear();
-  }
+  if (fields.stamp() < lastStamp) fields.invalidate();
+  return fields.stamp() > lastStamp;
 }
 
 void Run::deliver(FieldRef field, const Inlet& inlet, Value value, bool isSensed) {
@@ -35,7 +33,7 @@ void Run::emit(FieldRef output, Value value) {
 }
 
 Value Run::delivered(FieldRef field) const {
-  return cascade.state().store.read(fields.privateSpots().at(field.key()).cell, graph().info(field).type);
+  return cascade.state().store.read(fields.privateSpots()->at(field.key()).cell, graph().info(field).type);
 }
 
 Value Run::sent(FieldRef source) const {
@@ -47,7 +45,6 @@ Value Run::sent(FieldRef source) const {
 void Run::forgetFrame() {
   deliveries_.clear();
   cascade.forgetFrame();
-  derivers.clear();
   watches.resume();
 }
 

@@ -19,7 +19,8 @@ class Run {
   [[nodiscard]] const SceneGraph& graph() const { return fields.graph(); }
   [[nodiscard]] double now() const { return cascade.state().now; }
 
-  void beginFrame(double time);
+  /// False if the stamps had run out, and have been renumbered.
+  bool beginFrame(double time);
   void deliver(FieldRef field, const Inlet& inlet, Value value, bool isSensed);
   /// Those of the last frame.
   [[nodiscard]] List<Delivery> deliveries() const { return deliveries_; }

@@ -1,7 +1,7 @@
 #include <x3flow/scene.hpp>
 
+#include <x3flow/detail/program.hpp>
 #include "engine/field_names.hpp"
-#include "engine/program.hpp"
 
 namespace x3flow {
 

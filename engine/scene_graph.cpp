@@ -1,6 +1,55 @@
-#include "engine/scene_graph.hpp"
+#include <x3flow/detail/scene_graph.hpp>
+
+#include "engine/spelling.hpp"
 
 namespace x3flow {
+
+Value shifted(const Value& value, std::uint32_t offset) {
+  if (scalarOf(value.type()) != Scalar::Node || offset == 0) return value;
+  const List<NodeId> nodes = value.view<NodeId>();
+  Value moved;
+  std::transform(nodes.begin(), nodes.end(), moved.overwrite<NodeId>(value.type(), nodes.size()).begin(),
+                 [&](NodeId node) { return node == NodeId::null ? node : NodeId{indexOf(node) + offset}; });
+  return moved;
+}
+
+bool SceneGraph::isRemoved(NodeId node) const {
+  for (; node != NodeId::null && !removed.empty(); node = ownerOf(node)) {
+    if (indexOf(node) < removed.size() && removed[indexOf(node)]) return true;
+  }
+  return false;
+}
+
+const NodeType& SceneGraph::typeNamed(std::string_view name) const {
+  if (const auto own = hostTypes.find(name); own != hostTypes.end()) return *own->second;
+  if (const NodeType* standard = standardTypes->find(name)) return *standard;
+  throw Error("there is no node type " + quote(name) + standardTypes->hint(name));
+}
+
+void SceneGraph::require(NodeId node) const {
+  if (indexOf(node) >= nodes.size()) throw Error("this is no node of the scene");
+  if (isRemoved(node)) throw Error(pathOf(node) + " has been removed");
+}
+
+void SceneGraph::requireFit(const FieldInfo& field, const Value& value,
+                            const std::function<std::string()>& name) const {
+  if (value.type() != field.type)
+    throw Error(name() + " is " + x3flow::nameOf(field.type) + ", not " + x3flow::nameOf(value.type()));
+  if (!value.isFinite()) throw Error(name() + " cannot take NaN or infinity");
+  if (scalarOf(field.type) != Scalar::Node) return;
+  for (const NodeId node : value.view<NodeId>()) {
+    if (node == NodeId::null && !isMultiple(field.type)) continue;
+    if (indexOf(node) >= nodes.size() || isRemoved(node))
+      throw Error(name() + " was sent something that is no node of the scene");
+  }
+}
+
+Value SceneGraph::withoutRemoved(Value value) const {
+  if (removed.empty() || scalarOf(value.type()) != Scalar::Node) return value;
+  std::vector<NodeId> kept(value.view<NodeId>().begin(), value.view<NodeId>().end());
+  if (std::erase_if(kept, [&](NodeId node) { return isRemoved(node); }) == 0) return value;
+  return isMultiple(value.type()) ? Value::of(List<NodeId>(kept)) : Value(FieldType::SFNode);
+}
 
 const FieldValue* SceneGraph::written(FieldRef ref) const {
   for (const FieldValue& value : valuesOf(ref.node)) {
@@ -37,7 +86,7 @@ std::string_view SceneGraph::nameOf(NodeId node) const {
 
 std::string SceneGraph::pathOf(NodeId node) const {
   std::string path;
-  for (; node != NodeId::null; node = scopes[(*this)[node].scope].owner) {
+  for (; node != NodeId::null; node = ownerOf(node)) {
     const std::string_view name = nameOf(node);
     path.insert(
         0, (name.empty() ? '<' + typeOf(node).name + '>' : std::string(name)) + (path.empty() ? "" : "/"));

@@ -1,7 +1,7 @@
 // The part of a world that turns gestures, and the places of things, into the events of sensors.
 #pragma once
 
-#include "engine/scene_graph.hpp"
+#include <x3flow/detail/scene_graph.hpp>
 
 #include <x3flow/gesture.hpp>
 
@@ -28,8 +28,9 @@ class Senses {
 
   /// The world has another Run from now on.
   virtual void forgetScene() = 0;
-  [[nodiscard]] virtual std::shared_ptr<const void> save() const = 0;
-  virtual void restore(const std::shared_ptr<const void>& saved) = 0;
+  /// Into what an earlier call has made, if that is not null.
+  virtual void save(std::shared_ptr<void>& saved) const = 0;
+  virtual void restore(const void* saved) = 0;
 };
 
 }  // namespace x3flow

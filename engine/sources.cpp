@@ -1,4 +1,4 @@
-#include "engine/sources.hpp"
+#include <x3flow/detail/sources.hpp>
 
 #include <algorithm>
 
@@ -21,12 +21,20 @@ std::uint32_t Sources::add(std::string name, std::vector<std::uint32_t> lineStar
   return file;
 }
 
+std::uint32_t Sources::append(const Sources& other) {
+  const auto first = static_cast<std::uint32_t>(files_.size());
+  files_.insert(files_.end(), other.files_.begin(), other.files_.end());
+  warnings_.insert(warnings_.end(), other.warnings_.begin(), other.warnings_.end());
+  return first;
+}
+
 void Sources::setLineStarts(std::uint32_t file, std::vector<std::uint32_t> lineStarts) {
   files_[file].lineStarts = std::make_shared<const std::vector<std::uint32_t>>(std::move(lineStarts));
 }
 
 Location Sources::locate(Place place) const {
   const std::vector<std::uint32_t>& starts = *files_[place.file].lineStarts;
+  if (starts.empty()) return {name(place.file)};
   const auto next = std::upper_bound(starts.begin(), starts.end(), place.offset);
   return {name(place.file), static_cast<std::uint32_t>(next - starts.begin()), place.offset - next[-1] + 1};
 }

@@ -1,4 +1,4 @@
-#include "engine/store.hpp"
+#include <x3flow/detail/store.hpp>
 
 #include <x3flow/diagnostic.hpp>
 

@@ -1,4 +1,4 @@
-#include "engine/turn.hpp"
+#include <x3flow/detail/turn.hpp>
 
 #include <cmath>
 

@@ -23,6 +23,8 @@ class Watches {
   /// After a restore: no events, and derived values count as seen.
   void resume();
 
+  /// The last frame's, from before the scene changed.
+  void takeEvents(Watches& old) { events_ = std::move(old.events_); }
   [[nodiscard]] List<Event> events() const { return events_; }
 
  private:

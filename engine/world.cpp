@@ -1,3 +1,4 @@
+// World: fields, events and steps. world_graph.cpp and world_snapshots.cpp have the rest.
 #include "engine/field_names.hpp"
 #include "engine/world_state.hpp"
 
@@ -7,27 +8,29 @@
 
 namespace x3flow {
 
-struct Snapshot::State {
-  Scene loaded;
-  Scene scene;
-  CascadeState cascade;
-  Fields::PrivateSpots privateSpots;
-  HostQueue queue;
-  std::shared_ptr<const void> senses;
-};
-
 World::World(Scene scene, const WorldOptions& options) {
   if (!std::isfinite(options.origin.value_or(0))) throw Error("the origin must be a finite time");
   state_ = std::make_unique<WorldState>(std::move(scene), options);
+  shortcuts_ = &state_->shortcuts;
 }
 
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
-const Scene& World::scene() const { return state_->run->scene; }
-
 AnyField World::field(std::string_view name) { return state_->handleOf(findField(state_->graph(), name)); }
+
+AnyField World::field(NodeId node, std::string_view name) {
+  state_->graph().require(node);
+  return state_->handleOf(findField(state_->graph(), node, name));
+}
+
+std::vector<AnyField> World::fields(NodeId node) {
+  state_->graph().require(node);
+  std::vector<AnyField> all(state_->graph().typeOf(node).fields.size());
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = state_->handleOf({node, static_cast<FieldIndex>(i)});
+  return all;
+}
 
 std::vector<AnyField> World::fields(std::string_view pattern) {
   return state_->handlesOf(matchFields(state_->graph(), pattern));
@@ -38,6 +41,8 @@ std::vector<AnyField> World::routedFields() {
 }
 
 std::string World::name(AnyField field) const { return state_->graph().pathOf((*state_)[field].ref); }
+const std::string& World::fieldName(AnyField field) const { return (*state_)[field].info->name; }
+NodeId World::node(AnyField field) const { return (*state_)[field].ref.node; }
 FieldType World::type(AnyField field) const { return (*state_)[field].info->type; }
 Access World::access(AnyField field) const { return (*state_)[field].info->access; }
 
@@ -53,25 +58,13 @@ void World::checkEvent(AnyField field, const Value& value) const {
     throw Error(name(field) + " is derived from other fields, so it takes no events");
   if (info.access == Access::initializeOnly)
     throw Error(name(field) + " is initializeOnly, so it takes no events");
-  if (value.type() != info.type) {
-    throw Error(fmt::format("{} is {}, not {}", name(field), nameOf(info.type), nameOf(value.type())));
-  }
-  if (!value.isFinite()) throw Error(name(field) + " cannot take NaN or infinity");
-  if (scalarOf(info.type) != Scalar::Node) return;
-  for (const NodeId node : value.view<NodeId>()) {
-    if (indexOf(node) >= state_->graph().nodes.size() && (node != NodeId::null || isMultiple(info.type))) {
-      throw Error(name(field) + " was sent something that is no node of the scene");
-    }
-  }
+  state_->graph().requireFit(info, value, [&] { return name(field); });
 }
 
 void World::send(AnyField field, Value value) {
   checkEvent(field, value);
-  WorldState::Handle& handle = (*state_)[field];
-  const std::uint64_t nextFrame = state_->run->cascade.state().frames;
-  const std::uint64_t frame = std::max(nextFrame, handle.freeFrame);
-  state_->queue.push(nextFrame, frame, handle.ref, field.index(), std::move(value));
-  handle.freeFrame = frame + 1;
+  if (scalarOf(value.type()) != Scalar::Node) state_->shortcut(field.index()).takesEvents = true;
+  shortcuts_->outbox.push_back({field.index(), std::move(value)});
 }
 
 void World::step(double time) {
@@ -88,25 +81,54 @@ void World::act(const Gesture& gesture) {
   state_->senses->take(gesture);
 }
 
-Viewer World::viewer() { return state_->senses->viewer(*state_->run); }
+Viewer World::viewer() {
+  Run& run = state_->settled();
+  const std::uint64_t revision = run.fields.revision();
+  const Viewer viewer = state_->senses->viewer(run);
+  if (run.fields.revision() != revision) state_->dropShortcuts();
+  return viewer;
+}
 
 double World::time() const { return state_->run->cascade.state().now; }
 
-Value World::value(AnyField field) {
-  WorldState::Handle& handle = state_->readable(field);
-  if (handle.info->derivation != nullptr) return state_->run->derivers.value(handle.ref);
-  if (handle.tapRevision != state_->run->fields.revision()) {
-    handle.tap = state_->run->fields.tap(handle.ref);
-    handle.tapRevision = state_->run->fields.revision();
+const Value& World::peek(AnyField field) {
+  WorldState& world = *state_;
+  WorldState::Handle& handle = world.readable(field);
+  const FieldType type = handle.info->type;
+  if (handle.info->derivation != nullptr) return world.settled().derivers.value(handle.ref);
+  // An edit changes no other value, so these need no compiling.
+  if (world.draft && scalarOf(type) == Scalar::Node) world.settled();
+  if (indexOf(handle.ref.node) >= world.run->graph().nodes.size()) return world.graph().authored(handle.ref);
+
+  const Fields& fields = world.run->fields;
+  if (handle.tapRevision != fields.revision()) {
+    handle.tap = fields.tap(handle.ref);
+    handle.tapRevision = fields.revision();
   }
-  return state_->run->fields.read(handle.tap);
+  const void* home = isPlain(type) && type != FieldType::SFRotation ? fields.homeOf(handle.tap) : nullptr;
+  if (home != nullptr) world.shortcut(field.index()).value = home;
+  return fields.peek(handle.tap, world.scratch);
 }
 
 void World::watch(AnyField field) {
   WorldState::Handle& handle = state_->readable(field);
   if (std::exchange(handle.isWatched, true)) return;
   state_->watched.push_back(field);
-  state_->run->watches.add(field, handle.ref);
+  if (!state_->draft) state_->run->watches.add(field, handle.ref);
+}
+
+List<Change> World::changes() {
+  WorldState& world = *state_;
+  const Run& run = world.settled();
+  world.changes.clear();
+  world.feed.read(run, world.era, [&](std::uint32_t number, FieldRef field) {
+    if (number == none) return world.changes.push_back({field.node, world.handleOf(field)});
+    if (number >= world.feedHandles.size()) world.feedHandles.resize(number + 1);
+    AnyField& handle = world.feedHandles[number];
+    if (handle.world_ == 0) handle = world.handleOf(field);
+    world.changes.push_back({field.node, handle});
+  });
+  return world.changes;
 }
 
 List<Event> World::events() const { return state_->run->watches.events(); }
@@ -120,55 +142,30 @@ std::size_t World::routedEventCount() const {
   return total;
 }
 
-void World::deform() { state_->run->derivers.deform(); }
+void World::deform() { state_->settled().derivers.deform(); }
 
 std::vector<Diagnostic> World::warnings() const {
-  const SceneGraph& graph = state_->graph();
+  const SceneGraph& graph = state_->settled().graph();
   std::vector<Diagnostic> warnings;
   if (&graph != &state_->loaded.program()->graph) {
-    std::set<std::string> atLoad;
-    for (const Diagnostic& warning : state_->loaded.warnings()) atLoad.insert(toString(warning));
+    std::set<std::string> said;
+    for (const Diagnostic& warning : state_->loaded.warnings()) said.insert(toString(warning));
     std::copy_if(graph.sources.warnings().begin(), graph.sources.warnings().end(),
                  std::back_inserter(warnings),
-                 [&](const Diagnostic& warning) { return !atLoad.contains(toString(warning)); });
+                 [&](const Diagnostic& warning) { return said.insert(toString(warning)).second; });
   }
   for (const FieldRef field : state_->run->cascade.overflows()) {
     warnings.push_back({Problem::overflow, graph.sources.locate(graph[field.node].place),
                         graph.pathOf(field) + " overflowed; events that were not finite were dropped"});
   }
+  for (const NodeId node : state_->fixedInlines) {
+    if (indexOf(node) >= graph.nodes.size()) continue;
+    warnings.push_back(
+        {Problem::noBehaviour, graph.sources.locate(graph[node].place),
+         graph.pathOf(node) +
+             " is in a scene that the host added, so it keeps the contents that it was loaded with"});
+  }
   return warnings;
-}
-
-Snapshot World::snapshot() const {
-  Snapshot snapshot;
-  snapshot.state_ = std::make_shared<const Snapshot::State>(
-      Snapshot::State{state_->loaded, state_->run->scene, state_->run->cascade.state(),
-                      state_->run->fields.privateSpots(), state_->queue, state_->senses->save()});
-  return snapshot;
-}
-
-void World::restore(const Snapshot& snapshot) {
-  WorldState& world = *state_;
-  if (!snapshot.state_ || snapshot.state_->loaded.program() != world.loaded.program()) {
-    throw Error("this is no snapshot of a world of this scene");
-  }
-  if (snapshot.state_->scene.program() != scene().program()) {
-    world.switchTo(std::make_unique<Run>(snapshot.state_->scene, world.options));
-  }
-  world.run->cascade.state() = snapshot.state_->cascade;
-  world.run->fields.restore(snapshot.state_->privateSpots);
-  world.senses->restore(snapshot.state_->senses);
-  for (WorldState::Handle& handle : world.handles) {
-    handle.inlet = nullptr;
-    handle.freeFrame = 0;
-  }
-  world.queue = snapshot.state_->queue;
-  world.queue.forEach([&](HostQueue::Entry& event) {
-    event.handle = world.handleOf(event.field).index();
-    std::uint64_t& freeFrame = world.handles[event.handle].freeFrame;
-    freeFrame = std::max(freeFrame, event.frame + 1);
-  });
-  world.run->forgetFrame();
 }
 
 }  // namespace x3flow

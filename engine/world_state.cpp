@@ -3,20 +3,39 @@
 #include "engine/migration.hpp"
 
 namespace x3flow {
+namespace {
+
+/// So that a handle of a world that is gone is never taken for one of another.
+std::uint32_t newWorldId() {
+  static std::atomic<std::uint32_t> last = 0;
+  const std::uint32_t id = ++last;
+  return id != 0 ? id : ++last;
+}
+
+bool isFromAddedScene(const SceneGraph& graph, NodeId node) {
+  while (graph.ownerOf(node) != NodeId::null) node = graph.ownerOf(node);
+  return graph[node].scope != 0;
+}
+
+}  // namespace
 
 WorldState::WorldState(Scene scene, const WorldOptions& chosen)
-    : loaded(std::move(scene)),
+    : shortcuts{newWorldId()},
+      loaded(std::move(scene)),
       options(chosen),
       run(std::make_unique<Run>(loaded, options)),
-      senses(graph().makeSenses()) {}
+      senses(graph().standardTypes->makeSenses()) {}
 
 AnyField WorldState::handleOf(FieldRef ref) {
   AnyField field;
-  field.world_ = this;
+  field.world_ = shortcuts.id;
   std::uint32_t& index = handleByField.try_emplace(ref.key(), none).first->second;
   if (index == none || handles[index].info == nullptr) {
+    // The id is another node's now, for good.
+    if (index != none) handles[index].nodeType = nullptr;
     index = static_cast<std::uint32_t>(handles.size());
     handles.push_back({ref, &graph().typeOf(ref.node), &graph().info(ref)});
+    shortcuts.entries.emplace_back();
   }
   field.index_ = index;
   return field;
@@ -30,9 +49,12 @@ std::vector<AnyField> WorldState::handlesOf(const std::vector<FieldRef>& refs) {
 }
 
 WorldState::Handle& WorldState::operator[](AnyField field) {
-  if (field.world_ != this || field.index_ >= handles.size()) throw Error("this is no field of this world");
-  if (handles[field.index_].info == nullptr) throw Error("this field's node has not been loaded yet");
-  return handles[field.index_];
+  if (field.world_ != shortcuts.id || field.index_ >= handles.size())
+    throw Error("this is no field of this world");
+  Handle& handle = handles[field.index_];
+  if (handle.info == nullptr) throw Error("this field's node has not been loaded yet");
+  if (!graph().removed.empty()) graph().require(handle.ref.node);
+  return handle;
 }
 
 WorldState::Handle& WorldState::readable(AnyField field) {
@@ -43,25 +65,103 @@ WorldState::Handle& WorldState::readable(AnyField field) {
   return handle;
 }
 
+void WorldState::refuseWithinStep() const {
+  if (isStepping) throw Error("a node cannot step, edit, save or restore its own world");
+}
+
+detail::Shortcuts::Entry& WorldState::shortcut(std::uint32_t handle) {
+  detail::Shortcuts::Entry& entry = shortcuts.entries[handle];
+  if (entry.value == nullptr && !entry.takesEvents) filledShortcuts.push_back(handle);
+  entry.type = handles[handle].info->type;
+  return entry;
+}
+
+void WorldState::dropShortcuts() {
+  for (const std::uint32_t handle : filledShortcuts) shortcuts.entries[handle] = {};
+  filledShortcuts.clear();
+}
+
+void WorldState::queueOutbox() {
+  const std::uint64_t nextFrame = run->cascade.state().frames;
+  for (auto& [index, value] : shortcuts.outbox) {
+    Handle& handle = handles[index];
+    const std::uint64_t frame = std::exchange(handle.restores, restores) == restores
+                                    ? std::max(nextFrame, handle.freeFrame)
+                                    : nextFrame;
+    queue.push(nextFrame, frame, handle.ref, index, std::move(value));
+    handle.freeFrame = frame + 1;
+  }
+  shortcuts.outbox.clear();
+}
+
 void WorldState::step(double time) {
-  if (!run->cascade.state().reloads.empty()) reload();
-  const std::uint64_t frame = run->cascade.state().frames;
-  run->beginFrame(time);
-  senses->sense(*run, Senses::Phase::before);
+  refuseWithinStep();
+  if (std::vector<Reload>& asked = run->cascade.state().reloads; !asked.empty()) {
+    std::vector<Reload> wishes = std::exchange(asked, {});
+    std::erase_if(wishes, [&](const Reload& it) {
+      if (isFromAddedScene(graph(), it.node)) fixedInlines.insert(it.node);
+      return fixedInlines.contains(it.node) || graph().isRemoved(it.node);
+    });
+    if (!wishes.empty()) recompile(wishes);
+  }
+  Run& current = settled();
+  retired.clear();
+  queueOutbox();
+
+  const std::uint64_t frame = current.cascade.state().frames;
+  const auto layout = [&] { return std::pair(current.fields.revision(), current.cascade.store().at(0)); };
+  const auto oldLayout = layout();
+  const auto dropMovedShortcuts = [&] {
+    if (layout() != oldLayout) dropShortcuts();
+  };
+  const std::unique_ptr<bool, void (*)(bool*)> stepping(&(isStepping = true),
+                                                        [](bool* flag) { *flag = false; });
+  if (!current.beginFrame(time)) ++era;
+  senses->sense(current, Senses::Phase::before);
   queue.deliver(frame, [&](HostQueue::Entry& event) {
+    if (current.graph().isRemoved(event.field.node)) return;
     const Inlet*& inlet = handles[event.handle].inlet;
-    if (inlet == nullptr) inlet = &run->fields.inlet(event.field);
-    run->deliver(event.field, *inlet, std::move(event.value), false);
+    if (inlet == nullptr) inlet = &current.fields.inlet(event.field);
+    current.deliver(event.field, *inlet, current.graph().withoutRemoved(std::move(event.value)), false);
   });
-  run->cascade.run();
-  senses->sense(*run, Senses::Phase::after);
-  run->cascade.runAgain();
-  run->watches.endFrame();
+  // The host's nodes may read fields while they react.
+  dropMovedShortcuts();
+  current.cascade.run();
+  senses->sense(current, Senses::Phase::after);
+  dropMovedShortcuts();
+  current.cascade.runAgain();
+  current.watches.endFrame();
+  current.cascade.throwFailure();
+}
+
+Draft& WorldState::edit() {
+  refuseWithinStep();
+  if (!draft) draft = std::make_unique<Draft>(run->graph());
+  return *draft;
+}
+
+void WorldState::recompile(List<Reload> wishes) {
+  std::optional<SceneGraph> next;
+  if (draft) next = std::move(*std::exchange(draft, nullptr)).finish();
+  if (!wishes.empty()) {
+    const SceneGraph& old = next ? *next : run->graph();
+    next = Draft::replay(old, old.reloader->reload(old, wishes));
+  }
+  auto fresh =
+      std::make_unique<Run>(Scene(std::make_shared<const Program>(std::move(next).value())), options);
+  migrate(*run, *fresh, wishes);
+  fresh->cascade.state().reloads = run->cascade.state().reloads;
+  switchTo(std::move(fresh));
+  run->watches.resume();
+  run->watches.takeEvents(retired.back()->watches);
 }
 
 void WorldState::switchTo(std::unique_ptr<Run> next) {
-  run = std::move(next);
+  retired.push_back(std::exchange(run, std::move(next)));
   senses->forgetScene();
+  dropShortcuts();
+  feedHandles.clear();
+  ++era;
   for (Handle& handle : handles) {
     const bool exists = indexOf(handle.ref.node) < graph().nodes.size() &&
                         &graph().typeOf(handle.ref.node) == handle.nodeType &&
@@ -71,17 +171,9 @@ void WorldState::switchTo(std::unique_ptr<Run> next) {
     handle.inlet = nullptr;
   }
   for (const AnyField field : watched) {
-    if (handles[field.index_].info != nullptr) run->watches.add(field, handles[field.index_].ref);
+    const Handle& handle = handles[field.index_];
+    if (handle.info != nullptr && !graph().isRemoved(handle.ref.node)) run->watches.add(field, handle.ref);
   }
-}
-
-void WorldState::reload() {
-  const std::vector<Reload>& wishes = run->cascade.state().reloads;
-  auto next = std::make_unique<Run>(
-      Scene(std::make_shared<const Program>(graph().reloader->reload(graph(), wishes))), options);
-  migrate(run->cascade, run->fields, next->cascade, next->fields);
-  switchTo(std::move(next));
-  run->watches.resume();
 }
 
 }  // namespace x3flow

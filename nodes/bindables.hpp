@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cascade.hpp"
+#include <x3flow/detail/cascade.hpp>
 
 namespace x3flow {
 

@@ -1,7 +1,7 @@
 // UNIT (4.3.6): which fields are lengths, angles, masses and forces.
 #pragma once
 
-#include "engine/scene_graph.hpp"
+#include <x3flow/detail/scene_graph.hpp>
 
 namespace x3flow {
 

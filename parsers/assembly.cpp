@@ -5,6 +5,8 @@
 #include "parsers/expander.hpp"
 #include "parsers/routes.hpp"
 
+#include <x3flow/host_nodes.hpp>
+
 namespace x3flow {
 namespace {
 
@@ -28,7 +30,8 @@ class Assembly final : public Reloader {
     }
     keepUnloaded(old, graph);
 
-    graph.makeSenses = makeSenses;
+    graph.standardTypes = &standardNodes();
+    if (const auto& host = parts.library_.options().nodeTypes) graph.hostTypes = host->types();
     graph.sources = parts.library_.sources();
     dropRepeatedRoutes(graph.routes);
     convertUnits(graph, parts.library_.units());

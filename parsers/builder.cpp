@@ -4,6 +4,8 @@
 #include "engine/spelling.hpp"
 #include "nodes/standard.hpp"
 
+#include <x3flow/host_nodes.hpp>
+
 #include <fmt/core.h>
 
 namespace x3flow {
@@ -20,6 +22,25 @@ Prototype* Builder::findPrototype(std::string_view name) {
       return found->second;
   }
   return nullptr;
+}
+
+const NodeType* Builder::hostType(std::string_view name) const {
+  const std::shared_ptr<const NodeTypes>& host = library_.options().nodeTypes;
+  if (!host) return nullptr;
+  const auto found = host->types().find(name);
+  return found == host->types().end() ? nullptr : found->second.get();
+}
+
+void Builder::attachHostBehaviour(const OpenNode& node) {
+  const std::shared_ptr<const NodeTypes>& host = library_.options().nodeTypes;
+  if (!host || !isStandard(*node.type, "Script")) return;
+  const std::string_view name = body().names->ofNode[indexOf(node.id)];
+  try {
+    host->attachTo(*node.ownType, name);
+  } catch (const Error& error) {
+    library_.sources().fail(body().nodes[indexOf(node.id)].place,
+                            fmt::format("the host's behaviour does not fit {}: {}", name, error.what()));
+  }
 }
 
 void Builder::warnOfUnknownType(std::string_view type, std::string_view name, std::size_t offset) {
@@ -63,7 +84,10 @@ bool Builder::beginNode(std::string_view type, std::string_view name, std::size_
   OpenNode node{
       .type = standardNodes().find(type), .firstValue = values_.size(), .firstChild = children_.size()};
   Prototype* prototype = node.type != nullptr && prefer == Prefer::standard ? nullptr : findPrototype(type);
-  if (prototype != nullptr) {
+  if (const NodeType* hosts = hostType(type)) {
+    prototype = nullptr;
+    node.type = hosts;
+  } else if (prototype != nullptr) {
     library_.define(*prototype);
     node.type = prototype->type.get();
   } else if (node.type == nullptr) {
@@ -85,6 +109,7 @@ bool Builder::beginNode(std::string_view type, std::string_view name, std::size_
 
 NodeId Builder::endNode() {
   const OpenNode node = open_.back();
+  attachHostBehaviour(node);
   Body& current = body();
   for (const OlderDefault& older : node.type->olderDefaults) {
     if (current.version < older.version && openValue(older.field) == nullptr) {

@@ -108,6 +108,8 @@ class Builder {
 
   [[nodiscard]] Body& body() const { return *scopes_.back().body; }
   Prototype* findPrototype(std::string_view name);
+  [[nodiscard]] const NodeType* hostType(std::string_view name) const;
+  void attachHostBehaviour(const OpenNode& node);
   void warnOfUnknownType(std::string_view type, std::string_view name, std::size_t offset);
   NodeId addNode(const NodeType& type, std::string_view name, std::size_t offset);
   NodeId useOuter(std::string_view name, std::size_t offset);

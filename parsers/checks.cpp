@@ -12,7 +12,8 @@ bool isSilent(const SceneGraph& graph, FieldRef ref) {
   const NodeType& type = graph.typeOf(ref.node);
   if (type.isPrototype && graph[ref.node].contents != none) return false;
   const FieldInfo& field = graph.info(ref);
-  return field.isSilent() || (isStandard(type, "Script") && field.access == Access::inputOutput);
+  return field.isSilent() ||
+         (isStandard(type, "Script") && field.access == Access::inputOutput && type.behaviour == nullptr);
 }
 
 void warnOfSilentNodes(SceneGraph& graph) {

@@ -1,7 +1,7 @@
 // A file as it was read, before its PROTOs and Inlines are expanded. Node ids count from the first of a body.
 #pragma once
 
-#include "engine/scene_graph.hpp"
+#include <x3flow/detail/scene_graph.hpp>
 
 #include <deque>
 

@@ -1,6 +1,6 @@
 #include "parsers/expander.hpp"
 
-#include "engine/behaviour.hpp"
+#include <x3flow/detail/behaviour.hpp>
 #include "engine/spelling.hpp"
 #include "parsers/routes.hpp"
 
@@ -23,15 +23,6 @@ const FieldValue* urlsToLoad(const NodeType& type, List<FieldValue> values) {
 constexpr const char* recursiveInline = "this Inline is recursive: the file that it loads leads back here";
 
 }  // namespace
-
-Value Expander::Frame::global(const Value& value) const {
-  if (scalarOf(value.type()) != Scalar::Node || firstNode == 0) return value;
-  const List<NodeId> nodes = value.view<NodeId>();
-  Value moved;
-  std::transform(nodes.begin(), nodes.end(), moved.overwrite<NodeId>(value.type(), nodes.size()).begin(),
-                 [&](NodeId node) { return global(node); });
-  return moved;
-}
 
 void Expander::expandScene(const Document& document) {
   const Body& body = document.bodies.front();

@@ -41,7 +41,7 @@ class Expander {
       return local == NodeId::null ? local : NodeId{firstNode + indexOf(local)};
     }
     [[nodiscard]] FieldRef global(FieldRef local) const { return {global(local.node), local.field}; }
-    [[nodiscard]] Value global(const Value& value) const;
+    [[nodiscard]] Value global(const Value& value) const { return shifted(value, firstNode); }
   };
 
   std::uint64_t sizeOf(const Body& body, Place place);

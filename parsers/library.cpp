@@ -70,7 +70,7 @@ const Document& Library::readFirst(Text text, const fs::path& path) {
     if (error || !fs::is_directory(options_.root))
       throw LoadError({given.string()}, "the root is no directory");
   }
-  Lookup& lookup = byPath_[fs::weakly_canonical(path, error)];
+  Lookup& lookup = byPath_[options_.resolver ? path : fs::weakly_canonical(path, error)];
   read(std::move(text), path, lookup);
   if (lookup.document == nullptr) throw LoadError({path.string(), 1, 1}, "the file " + lookup.failure);
   return *lookup.document;
@@ -97,9 +97,28 @@ void Library::read(Text text, const fs::path& path, Lookup& lookup) {
 const Library::Lookup& Library::open(std::string_view url, Place place) {
   const std::pair key(place.file, std::string(url));
   if (const auto known = byUrl_.find(key); known != byUrl_.end()) return known->second;
+  if (options_.resolver) return byUrl_.emplace(key, openResource(url, place)).first->second;
   const std::optional<fs::path> path = localPathOf(url, sources_.name(place.file));
   return byUrl_.emplace(key, path ? openFile(*path, place) : Lookup{nullptr, "is not a local file"})
       .first->second;
+}
+
+Library::Lookup Library::openResource(std::string_view url, Place place) {
+  url = url.substr(0, url.find('#'));
+  const std::string referrer = sources_.name(place.file);
+  std::optional<Resource> resource;
+  try {
+    resource = url.empty() ? Resource{referrer} : options_.resolver(url, referrer);
+  } catch (const std::exception& error) {
+    return {nullptr, std::string("could not be resolved: ") + error.what()};
+  }
+  if (!resource) return {nullptr, "was not found"};
+  const auto [entry, isNew] = byPath_.try_emplace(resource->name);
+  if (isNew) {
+    const Nesting nesting(*this, place, levelsPerFile);
+    read(Text(resource->bytes, resource->name, options_.maxFileSize), resource->name, entry->second);
+  }
+  return entry->second;
 }
 
 const Library::Lookup& Library::openFile(const fs::path& path, Place place) {

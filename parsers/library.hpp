@@ -51,6 +51,7 @@ class Library {
   };
 
   const Lookup& open(std::string_view url, Place place);
+  Lookup openResource(std::string_view url, Place place);
   const Lookup& openFile(const std::filesystem::path& path, Place place);
   void read(Text text, const std::filesystem::path& path, Lookup& lookup);
   const Prototype* findDefinition(const Prototype& external, std::string& failures);
@@ -59,7 +60,7 @@ class Library {
   Sources sources_;
   std::vector<std::shared_ptr<const Document>> documents_;
   std::vector<Units> units_;
-  /// By canonical path.
+  /// By canonical path, or by the name that the resolver gave.
   std::map<std::filesystem::path, Lookup> byPath_;
   /// By the file that refers, and its URL.
   std::map<std::pair<std::uint32_t, std::string>, Lookup> byUrl_;

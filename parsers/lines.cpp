@@ -1,6 +1,6 @@
 #include "parsers/lines.hpp"
 
-#include "engine/sources.hpp"
+#include <x3flow/detail/sources.hpp>
 #include "engine/spelling.hpp"
 
 namespace x3flow {
@@ -96,26 +96,29 @@ std::string Line::path() {
 }
 
 /// `USE Name`, a bare name or NULL; or any number of those, in brackets or not.
-Value Line::nodes(FieldType type, const Scene& scene) {
+Value Line::nodes(FieldType type, const World& world, bool takesAll) {
   std::vector<NodeId> all;
   const bool inBrackets = in.take('[');
-  while (inBrackets ? !in.take(']') : !in.atEnd()) {
+  for (bool isFirst = true; inBrackets ? !in.take(']') : isFirst || (takesAll && !in.atEnd());
+       isFirst = false) {
     if (take("NULL")) continue;
     take("USE");
-    const std::string node = name("a node's name");
-    all.push_back(scene.node(node));
-    if (all.back() == NodeId::null) throw Error("no node is named " + quote(node));
+    all.push_back(world.node(name("a node's name")));
     if (all.size() > 1 && !isMultiple(type)) throw Error("SFNode takes one node");
   }
   if (all.empty() && !isMultiple(type)) all.push_back(NodeId::null);
   return Value::of(List<NodeId>(all), type);
 }
 
-std::optional<Value> Line::value(FieldType type, const Scene& scene) {
+Value Line::fixedValue(FieldType type, const World& world) {
   if (in.atEnd()) in.unexpected("a value of type " + nameOf(type));
+  return scalarOf(type) == Scalar::Node ? nodes(type, world, false) : in.value(type).value();
+}
+
+std::optional<Value> Line::value(FieldType type, const World& world) {
   if (type == FieldType::SFTime && take("now")) return std::nullopt;
-  if (scalarOf(type) == Scalar::Node) return nodes(type, scene);
-  if (in.peek() == '[' || !isMultiple(type)) return in.value(type);
+  if (in.atEnd() || in.peek() == '[' || !isMultiple(type)) return fixedValue(type, world);
+  if (type == FieldType::MFNode) return nodes(type, world, true);
   const std::size_t start = in.offset();
   const std::size_t end =
       scalarOf(type) == Scalar::String ? text_.size() : std::min(text_.find("within", start), text_.size());

@@ -37,6 +37,20 @@ class Line {
     }
   }
 
+  /// For a text that is no file: all of it is one line, which `read` must use up.
+  template <class Reader>
+  static auto readWhole(std::string_view text, const std::string& name, Reader&& read) {
+    Line line("", name);
+    line.in.reset(line.text_ = text);
+    try {
+      auto result = read(line);
+      line.expectEnd();
+      return result;
+    } catch (...) {
+      line.rethrowLocated();
+    }
+  }
+
   [[nodiscard]] Location location() const { return {file_, number_}; }
   [[nodiscard]] std::uint32_t number() const { return number_; }
 
@@ -57,7 +71,9 @@ class Line {
     return in.value(typeOf<T>).value().template as<T>();
   }
   /// Up to the end, or to `within`. Nothing for `now`.
-  std::optional<Value> value(FieldType type, const Scene& scene);
+  std::optional<Value> value(FieldType type, const World& world);
+  /// As a scene has it: a list of more than one is in brackets.
+  Value fixedValue(FieldType type, const World& world);
   void expectEnd();
 
   Scanner in;
@@ -66,7 +82,7 @@ class Line {
   bool advance();
   [[noreturn]] void rethrowLocated() const;
   double timeAt(std::size_t offset, std::string_view word);
-  Value nodes(FieldType type, const Scene& scene);
+  Value nodes(FieldType type, const World& world, bool takesAll);
 
   const std::string& file_;
   std::string_view unread_;

@@ -1,6 +1,6 @@
 #include <x3flow/load.hpp>
 
-#include "engine/program.hpp"
+#include <x3flow/detail/program.hpp>
 #include "parsers/assembly.hpp"
 
 namespace x3flow {
@@ -26,10 +26,9 @@ Scene load(const std::filesystem::path& path, const LoadOptions& options) {
 }
 
 Scene loadText(std::string_view text, const std::filesystem::path& name, const LoadOptions& options) {
-  return loadWith(name, options, [&] {
-    if (text.size() > options.maxFileSize) throw Text::tooLarge(name, options.maxFileSize);
-    return Text(text, name.string());
-  });
+  return loadWith(name, options, [&] { return Text(text, name.string(), options.maxFileSize); });
 }
+
+Scene emptyScene(const LoadOptions& options) { return loadText("#X3D V4.0 utf8\n", "scene", options); }
 
 }  // namespace x3flow

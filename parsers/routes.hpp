@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/scene_graph.hpp"
+#include <x3flow/detail/scene_graph.hpp>
 
 namespace x3flow {
 

@@ -5,13 +5,24 @@
 #include <boost/locale/encoding_utf.hpp>
 
 #include <cstring>
+#include <utility>
 
 namespace x3flow {
 
-Text::Text(std::string_view bytes, const std::string& name) : size_(bytes.size()) {
+namespace {
+
+LoadError tooLarge(const std::string& name, std::uint64_t maxSize) {
+  return {{name},
+          fmt::format("the file holds more than {} bytes; --max-file-size raises this limit", maxSize)};
+}
+
+}  // namespace
+
+Text::Text(std::string_view bytes, const std::string& name, std::uint64_t maxSize) : size_(bytes.size()) {
+  if (size_ > maxSize) throw tooLarge(name, maxSize);
   reserve(size_);
   std::copy(bytes.begin(), bytes.end(), bytes_.get());
-  decode(name);
+  decode(name, maxSize);
 }
 
 void Text::reserve(std::size_t capacity) {
@@ -21,40 +32,64 @@ void Text::reserve(std::size_t capacity) {
   if (grown == nullptr) throw std::bad_alloc();
 }
 
-LoadError Text::tooLarge(const std::filesystem::path& path, std::uint64_t maxSize) {
-  return {{path.string()},
-          fmt::format("the file holds more than {} bytes; --max-file-size raises this limit", maxSize)};
+template <class Reader>
+void Text::fill(std::size_t expected, const std::string& name, std::uint64_t maxSize, const Reader& read) {
+  constexpr std::size_t smallest = 4096;
+  for (std::size_t capacity = expected + 1;; capacity = std::max(capacity * 2, smallest)) {
+    capacity = std::min<std::size_t>(capacity, maxSize + 1);
+    reserve(capacity);
+    size_ += read(bytes_.get() + size_, capacity - size_);
+    if (size_ > maxSize) throw tooLarge(name, maxSize);
+    if (size_ < capacity) return;
+  }
 }
 
 Text Text::read(const std::filesystem::path& path, std::uint64_t maxSize) {
   const auto failure = [&](const std::string& message) { return LoadError({path.string()}, message); };
   std::error_code unknown;
   if (std::filesystem::is_directory(path, unknown)) throw failure("this is a directory, not a file");
-  // zlib reads a file that is not compressed as it is.
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!file) throw failure("cannot open the file: " + std::generic_category().message(errno));
   const std::uintmax_t stored = std::filesystem::file_size(path, unknown);
-  if (!unknown && stored > maxSize && gzdirect(file.get()) != 0) throw tooLarge(path, maxSize);
+  if (!unknown && stored > maxSize) throw tooLarge(path.string(), maxSize);
 
   Text text;
-  constexpr std::size_t smallest = 4096;
-  for (std::size_t capacity = unknown ? smallest : stored + 1;; capacity = std::max(capacity * 2, smallest)) {
-    capacity = std::min<std::size_t>(capacity, maxSize + 1);
-    text.reserve(capacity);
-    text.size_ += gzfread(text.bytes_.get() + text.size_, 1, capacity - text.size_, file.get());
-    if (text.size_ > maxSize) throw tooLarge(path, maxSize);
-    if (text.size_ < capacity) break;
-  }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) throw failure("cannot read the file: " + std::generic_category().message(errno));
-  if (status != Z_OK)
-    throw failure(status == Z_BUF_ERROR ? "the gzip data is cut short" : "the gzip data is damaged");
-  text.decode(path.string());
+  text.fill(unknown ? 0 : stored, path.string(), maxSize, [&](char* to, std::size_t room) {
+    const std::size_t count = std::fread(to, 1, room, file.get());
+    if (std::ferror(file.get()) != 0)
+      throw failure("cannot read the file: " + std::generic_category().message(errno));
+    return count;
+  });
+  text.decode(path.string(), maxSize);
   return text;
 }
 
-void Text::decode(const std::string& name) {
+void Text::inflate(const std::string& name, std::uint64_t maxSize) {
+  const Text packed = std::exchange(*this, Text());
+  z_stream stream{.next_in = reinterpret_cast<Bytef*>(packed.bytes_.get()),
+                  .avail_in = static_cast<uInt>(packed.size_)};
+  constexpr int gzipOnly = MAX_WBITS + 16;
+  if (inflateInit2(&stream, gzipOnly) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> closer(&stream, inflateEnd);
+  int status = Z_OK;
+  fill(4 * packed.size_, name, maxSize, [&](char* to, std::size_t room) {
+    stream.next_out = reinterpret_cast<Bytef*>(to);
+    stream.avail_out = static_cast<uInt>(room);
+    while (stream.avail_out > 0 && status == Z_OK) {
+      status = ::inflate(&stream, Z_NO_FLUSH);
+      // A file may hold several members, and padding after them.
+      if (status == Z_STREAM_END && stream.avail_in > 0 && *stream.next_in == 0x1F)
+        status = inflateReset(&stream);
+    }
+    return room - stream.avail_out;
+  });
+  if (status != Z_STREAM_END)
+    throw LoadError({name},
+                    status == Z_BUF_ERROR ? "the gzip data is cut short" : "the gzip data is damaged");
+}
+
+void Text::decode(const std::string& name, std::uint64_t maxSize) {
+  if (view().starts_with("\x1F\x8B")) inflate(name, maxSize);
   const bool isBigEndian = view().starts_with("\xFE\xFF");
   if (isBigEndian || view().starts_with("\xFF\xFE")) {
     std::u16string units(size_ / 2, u'\0');

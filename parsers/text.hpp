@@ -16,10 +16,9 @@ class Text {
   /// There is room for this many bytes after the end, which vector parsers may read.
   static constexpr std::size_t padding = 64;
 
-  /// Decompresses gzip. Throws LoadError.
+  /// Both decompress gzip, and throw LoadError.
   static Text read(const std::filesystem::path& path, std::uint64_t maxSize);
-  Text(std::string_view bytes, const std::string& name);
-  static LoadError tooLarge(const std::filesystem::path& path, std::uint64_t maxSize);
+  Text(std::string_view bytes, const std::string& name, std::uint64_t maxSize);
 
   /// Without any byte-order mark.
   [[nodiscard]] std::string_view view() const { return {bytes_.get() + start_, size_ - start_}; }
@@ -34,7 +33,11 @@ class Text {
 
   Text() = default;
   void reserve(std::size_t capacity);
-  void decode(const std::string& name);
+  /// Calls `read(destination, room)`, which returns a count, until that leaves room.
+  template <class Reader>
+  void fill(std::size_t expected, const std::string& name, std::uint64_t maxSize, const Reader& read);
+  void inflate(const std::string& name, std::uint64_t maxSize);
+  void decode(const std::string& name, std::uint64_t maxSize);
 
   /// From realloc, which grows a large block without copying it.
   std::unique_ptr<char, Free> bytes_;

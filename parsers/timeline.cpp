@@ -1,8 +1,6 @@
 #include <x3flow/load.hpp>
 #include <x3flow/timeline.hpp>
 
-#include "engine/field_names.hpp"
-#include "engine/program.hpp"
 #include "engine/spelling.hpp"
 #include "parsers/lines.hpp"
 #include "parsers/text.hpp"
@@ -17,12 +15,7 @@ using Action = Touch::Action;
 /// In the order of Touch::Action.
 constexpr std::array<std::string_view, 5> touchWords{"hover", "press", "move", "release", "leave"};
 
-NodeId readNode(Line& line, const World& world) {
-  const std::string name = line.name("a node's name");
-  const std::vector<NodeId> nodes = matchNodes(world.scene().program()->graph, name);
-  if (nodes.size() > 1) throw Error(quote(name) + " matches more than one node");
-  return nodes.front();
-}
+NodeId readNode(Line& line, const World& world) { return world.node(line.name("a node's name")); }
 
 std::optional<Vec3f> readPoint(Line& line) {
   return line.in.atEnd() ? std::nullopt : std::optional(line.get<Vec3f>());
@@ -71,8 +64,7 @@ void Timeline::add(Line& line, const Span& when, World& world) {
     if (name.find('.') == std::string::npos) throwUnknownWord(name);
     const AnyField field = world.field(name);
     world.checkEvent(field, Value(world.type(field)));
-    entries_.push_back(
-        {when.from, line.number(), Write{field, line.value(world.type(field), world.scene())}});
+    entries_.push_back({when.from, line.number(), Write{field, line.value(world.type(field), world)}});
   }
   line.expectEnd();
   end_ = std::max(end_, when.to);

@@ -20,12 +20,16 @@ add_executable(tests
   analysis/diff_test.cpp
   analysis/explain_test.cpp
   analysis/testing_test.cpp
+  c_api/c_api_test.cpp
   engine/cascade_test.cpp
+  engine/edits_test.cpp
   engine/model_test.cpp
   engine/world_test.cpp
   nodes/followers_test.cpp
   nodes/hanim_test.cpp
+  nodes/host_nodes_test.cpp
   nodes/interpolation_test.cpp
+  nodes/rendering_test.cpp
   nodes/scene_nodes_test.cpp
   nodes/sensors_test.cpp
   nodes/time_sensor_test.cpp
@@ -34,7 +38,7 @@ add_executable(tests
   tools/command_test.cpp
   tools/small_cases_test.cpp
 )
-target_link_libraries(tests PRIVATE test_support simdjson::simdjson)
+target_link_libraries(tests PRIVATE test_support x3flow::c simdjson::simdjson)
 doctest_discover_tests(tests)
 
 add_executable(allocation_test engine/allocation_test.cpp)

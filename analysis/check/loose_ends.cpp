@@ -37,8 +37,9 @@ class LooseEnds {
     const Sense sense = senseOf(graph_, node);
     const bool isSensor =
         isPointing(sense) || takesKeys(sense) || (isEnvironmental(sense) && sense < Sense::lod);
-    // Bindables, media and Inlines do their work without a ROUTE out.
-    const bool isMachinery = type.behaviour != nullptr && !type.behaviour->reactsAsOne && !type.find("url");
+    // Bindables, media, Inlines and the host's nodes do their work without a ROUTE out.
+    const bool isMachinery =
+        type.behaviour != nullptr && !type.hostBehaviour && !type.behaviour->reactsAsOne && !type.find("url");
     if ((!isSensor && !isMachinery) || shared_.contains(node)) return;
     if (wiring_.outOf(node).empty()) {
       if (!meantToSend_.contains(node)) sayUnused(node);

@@ -1,7 +1,7 @@
 // Skin weights and displacements that do not fit together. Indices outside the skin are warnings of the load.
 #include "analysis/check/findings.hpp"
+#include "engine/hierarchy.hpp"
 #include "nodes/hanim/deformer.hpp"
-#include "nodes/hierarchy.hpp"
 
 #include <fmt/core.h>
 

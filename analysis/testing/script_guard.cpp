@@ -3,16 +3,11 @@
 #include "analysis/wiring.hpp"
 
 namespace x3flow {
-namespace {
-
-NodeId ownerOf(const SceneGraph& graph, NodeId node) { return graph.scopes[graph[node].scope].owner; }
-
-}  // namespace
 
 bool ScriptGuard::isGuarded(const SceneGraph& graph, FieldRef field) const {
   if (!isScript(graph.typeOf(field.node)) || !receives(graph.info(field).access)) return false;
   NodeId node = field.node;
-  while (node != NodeId::null && !stubs_.contains(node)) node = ownerOf(graph, node);
+  while (node != NodeId::null && !stubs_.contains(node)) node = graph.ownerOf(node);
   return node == NodeId::null;
 }
 
@@ -43,8 +38,8 @@ std::vector<FieldRef> ScriptGuard::reached(const Run& run) {
 
 std::string ScriptGuard::stubNameOf(const SceneGraph& graph, NodeId script) {
   NodeId named = script;
-  for (NodeId node = script; node != NodeId::null; node = ownerOf(graph, node)) {
-    if (graph.nameOf(node).empty()) named = ownerOf(graph, node);
+  for (NodeId node = script; node != NodeId::null; node = graph.ownerOf(node)) {
+    if (graph.nameOf(node).empty()) named = graph.ownerOf(node);
   }
   return named == NodeId::null ? "*" : graph.pathOf(named);
 }

@@ -101,7 +101,7 @@ class BodyReader {
         expectation.kind == Kind::noEvent ? world_.fields(name) : std::vector{world_.field(name)};
     WorldState::of(world_).readable(fields.front());
     if (expectation.kind == Kind::value || (expectation.kind == Kind::someEvent && !line.in.atEnd())) {
-      expectation.value = line.value(world_.type(fields.front()), world_.scene());
+      expectation.value = line.value(world_.type(fields.front()), world_);
       expectation.isNow = !expectation.value;
       expectation.within = readTolerance(line);
     }

@@ -1,8 +1,8 @@
 // A .trace file: every event of some fields, a line each. docs/testing.md has the format.
 #pragma once
 
+#include <x3flow/detail/node_type.hpp>
 #include "analysis/testing/test_file.hpp"
-#include "engine/node_type.hpp"
 #include "parsers/lines.hpp"
 
 namespace x3flow {

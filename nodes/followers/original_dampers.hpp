@@ -1,7 +1,7 @@
 // Herbert Stocker's Damper PROTOs, which came before the Followers component and are written with Scripts.
 #pragma once
 
-#include "engine/node_type.hpp"
+#include <x3flow/detail/node_type.hpp>
 
 namespace x3flow {
 

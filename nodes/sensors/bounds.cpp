@@ -1,7 +1,7 @@
 #include "nodes/sensors/bounds.hpp"
 
+#include "engine/hierarchy.hpp"
 #include "nodes/hanim/deformer.hpp"
-#include "nodes/hierarchy.hpp"
 
 namespace x3flow {
 

@@ -1,7 +1,7 @@
 // The nodes that a world's Senses look after.
 #pragma once
 
-#include "engine/program.hpp"
+#include <x3flow/detail/program.hpp>
 
 namespace x3flow {
 

@@ -1,11 +1,9 @@
 #include "nodes/sensors/paths.hpp"
 
-#include "nodes/hierarchy.hpp"
+#include "engine/hierarchy.hpp"
 
 namespace x3flow {
 namespace {
-
-bool chooses(const NodeType& type) { return isStandard(type, "Switch") || isStandard(type, "LOD"); }
 
 std::int32_t levelOf(const Fields& fields, NodeId lod, const glm::dvec3& viewer) {
   const double distance = glm::distance(viewer, toVector(fields.get<Vec3f>(lod, "center")));
@@ -51,12 +49,8 @@ Paths::Paths(const Fields& fields, List<NodeId> targets) {
     if (instances.size() == mostInstances) continue;
     instances.push_back(static_cast<std::uint32_t>(steps_.size()));
     steps_.push_back(step);
-    if (chooses(fields.graph().typeOf(step.node))) {
-      pushAll(fields.get<List<NodeId>>(step.node, "children"), instances.back(), true);
-    } else {
-      appendChildren(fields, step.node, children);
-      pushAll(children, instances.back(), false);
-    }
+    appendShownChildren(fields, step.node, children);
+    pushAll(children, instances.back(), choosesChild(fields.graph().typeOf(step.node)));
   }
 }
 

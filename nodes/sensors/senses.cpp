@@ -1,4 +1,5 @@
 // Deals a world's gestures out to its sensors.
+#include "engine/senses.hpp"
 #include "nodes/sensors/keyboard.hpp"
 #include "nodes/sensors/pointing.hpp"
 #include "nodes/sensors/surroundings.hpp"
@@ -9,11 +10,7 @@ namespace {
 
 template <class... Values>
 void requireFinite(const Values&... values) {
-  if (!(Value::of(values).isFinite() && ...)) throw Error("a gesture cannot hold NaN or infinity");
-}
-
-void requireNode(const SceneGraph& graph, NodeId node) {
-  if (indexOf(node) >= graph.nodes.size()) throw Error("this is no node of the scene");
+  if (!(isFinite(values) && ...)) throw Error("a gesture cannot hold NaN or infinity");
 }
 
 void checkOne(const SceneGraph& /*graph*/, const Viewer& viewer) {
@@ -26,12 +23,12 @@ void checkOne(const SceneGraph& graph, const Pointer& pointer) {
   if (pointer.ray.direction == Vec3f{}) throw Error("a ray needs a direction");
   if (!pointer.hit) return;
   requireFinite(pointer.hit->point, pointer.hit->normal, pointer.hit->texCoord);
-  requireNode(graph, pointer.hit->node);
+  graph.require(pointer.hit->node);
 }
 
 void checkOne(const SceneGraph& graph, const Touch& touch) {
   requireFinite(touch.point.value_or(Vec3f{}));
-  requireNode(graph, touch.sensor);
+  graph.require(touch.sensor);
   if (!isPointing(senseOf(graph, graph.standsFor(touch.sensor)))) {
     throw Error(graph.pathOf(touch.sensor) + " (" + graph.typeOf(touch.sensor).name +
                 ") is no TouchSensor or drag sensor");
@@ -76,11 +73,12 @@ class StandardSenses final : public Senses {
 
   Viewer viewer(Run& run) override { return partsFor(run).surroundings.viewer(run); }
   void forgetScene() override { parts_.reset(); }
-  [[nodiscard]] std::shared_ptr<const void> save() const override {
-    return std::make_shared<const State>(state_);
+  void save(std::shared_ptr<void>& saved) const override {
+    if (!saved) saved = std::make_shared<State>();
+    *static_cast<State*>(saved.get()) = state_;
   }
-  void restore(const std::shared_ptr<const void>& saved) override {
-    state_ = *static_cast<const State*>(saved.get());
+  void restore(const void* saved) override {
+    state_ = *static_cast<const State*>(saved);
     if (parts_) parts_->surroundings.unsettle();
   }
 
@@ -155,9 +153,8 @@ std::shared_ptr<const Sensors> Sensors::of(const Program& program) {
   });
 }
 
-std::unique_ptr<Senses> makeSenses() { return std::make_unique<StandardSenses>(); }
-
 void addSensors(Registry& registry) {
+  registry.makeSenses = []() -> std::unique_ptr<Senses> { return std::make_unique<StandardSenses>(); };
   registry.at("Billboard")
       .add({"@facing", FieldType::SFRotation, Access::outputOnly, Value(FieldType::SFRotation)});
   for (const auto& [name, sense] :

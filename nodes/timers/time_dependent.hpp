@@ -1,7 +1,7 @@
 // Starting, stopping, looping and pausing (8.2.4).
 #pragma once
 
-#include "engine/ports.hpp"
+#include <x3flow/ports.hpp>
 
 #include <compare>
 

@@ -50,6 +50,11 @@ class TimerKernel final : public Reactions<TimeSensor> {
     return std::make_unique<TimerKernel>(*this);
   }
 
+  void assign(const Kernel& clone) override {
+    Reactions::assign(clone);
+    paces_ = static_cast<const TimerKernel&>(clone).paces_;
+  }
+
   void run(Cascade& cascade, List<Job> jobs) override {
     const double now = cascade.state().now;
     for (const Job& job : jobs) {

@@ -1,7 +1,9 @@
 // The 42 field types of X3D, and the C++ types that stand for them.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -138,6 +140,25 @@ decltype(auto) visitScalar(FieldType type, Visitor&& visit) {
     case Scalar::Node: break;
   }
   return visit(std::type_identity<NodeId>{});
+}
+
+/// False if any number is NaN or infinite.
+template <class T>
+bool isFinite(const T& value) {
+  if constexpr (isList(typeOf<T>)) {
+    return std::all_of(value.begin(), value.end(), [](const auto& element) { return isFinite(element); });
+  } else if constexpr (scalarOf(typeOf<T>) == Scalar::Float || scalarOf(typeOf<T>) == Scalar::Double) {
+    // By their bits, since the host may build with -ffast-math. A full exponent carries into the sign.
+    using Bits = std::conditional_t<scalarOf(typeOf<T>) == Scalar::Float, std::uint32_t, std::uint64_t>;
+    constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
+    constexpr Bits lowestExponent = Bits{1} << (sizeof(Bits) == 4 ? 23 : 52);
+    Bits carries = 0;
+    for (const Bits bits : std::bit_cast<std::array<Bits, widthOf(typeOf<T>)>>(value))
+      carries |= (bits & ~sign) + lowestExponent;
+    return carries < sign;
+  } else {
+    return true;
+  }
 }
 
 enum class Access : std::uint8_t { initializeOnly, inputOnly, outputOnly, inputOutput };

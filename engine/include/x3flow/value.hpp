@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <utility>
 
 namespace x3flow {
@@ -24,6 +25,9 @@ class Value {
       std::copy(value.begin(), value.end(),
                 made.overwrite<typename T::value_type>(type, value.size()).begin());
       return made;
+    } else if constexpr (isSmall<T>) {
+      if (representationOf(type) != typeOf<T>) return of(List<T>(&value, 1), type);
+      return Value(value, type);
     } else {
       return of(List<T>(&value, 1), type);
     }
@@ -91,6 +95,16 @@ class Value {
   }
 
  private:
+  friend class World;
+
+  template <class T>
+  static constexpr bool isSmall = std::is_trivially_copyable_v<T> && sizeof(T) <= 16 && !isList(typeOf<T>);
+
+  template <class T>
+  requires isSmall<T> Value(const T& small, FieldType type) : scalars_(widthOf(typeOf<T>)), type_(type) {
+    std::memcpy(payload_.bytes.data(), &small, sizeof small);
+  }
+
   /// The scalars follow this header.
   struct alignas(16) Buffer {
     std::atomic<std::uint32_t> owners;

@@ -4,8 +4,21 @@
 #include <x3flow/scene.hpp>
 
 #include <filesystem>
+#include <functional>
 
 namespace x3flow {
+
+class NodeTypes;
+
+struct Resource {
+  /// Stands for it in messages, and is the referrer of its own URLs. One name is parsed once.
+  std::string name;
+  std::string bytes;
+};
+
+/// Finds what a URL, without its `#fragment`, means in the file named `referrer`; nothing if there is no such
+/// thing. It is also called when an Inline changes, on the thread that steps that world.
+using Resolver = std::function<std::optional<Resource>(std::string_view url, const std::string& referrer)>;
 
 /// Past a limit, the load is refused as soon as that is known.
 struct LoadOptions {
@@ -18,6 +31,10 @@ struct LoadOptions {
   std::uint64_t maxNodes = 20'000'000;
   /// If given, URLs reach no file outside this directory. They never reach a network.
   std::filesystem::path root;
+  /// If given, URLs go to it alone, and reach no file.
+  Resolver resolver;
+  /// The host's own, from <x3flow/host_nodes.hpp>.
+  std::shared_ptr<const NodeTypes> nodeTypes;
 
   /// The most that each limit can be raised to.
   static constexpr std::uint64_t mostFileSize = 0xFFFF0000;
@@ -31,5 +48,8 @@ Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
 /// From memory. `name` stands for the file in messages, and relative URLs start from it.
 Scene loadText(std::string_view text, const std::filesystem::path& name = "scene",
                const LoadOptions& options = {});
+
+/// One without nodes, for a world that is built in code.
+Scene emptyScene(const LoadOptions& options = {});
 
 }  // namespace x3flow

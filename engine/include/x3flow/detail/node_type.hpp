@@ -12,6 +12,7 @@ namespace x3flow {
 struct Behaviour;
 struct Derivation;
 struct NodeCheck;
+class Senses;
 
 using FieldIndex = std::uint16_t;
 using PortIndex = std::uint8_t;
@@ -66,7 +67,7 @@ class NodeType {
 
   FieldIndex add(FieldInfo field);
   void addAlias(std::string alias, FieldIndex field) { index_.emplace(std::move(alias), field); }
-  /// Binds the behaviour's ports to the fields of the same names.
+  /// Binds the behaviour's ports to the fields of the same names. Throws Error if one does not fit.
   void attach(const Behaviour& attached);
 
   /// By its declared name or an older one.
@@ -86,6 +87,8 @@ class NodeType {
   std::vector<FieldInfo> fields;
   std::vector<OlderDefault> olderDefaults;
   const Behaviour* behaviour = nullptr;
+  /// Keeps a host's behaviour alive.
+  std::shared_ptr<const Behaviour> hostBehaviour;
   /// The field of each of the behaviour's ports, where it has one.
   std::vector<std::optional<FieldIndex>> portFields;
   /// Warns of values that do not fit together, once at load.
@@ -119,6 +122,9 @@ class Registry {
   /// "; did you mean ...?"
   [[nodiscard]] std::string hint(std::string_view misspelt) const;
   [[nodiscard]] const std::vector<std::unique_ptr<NodeType>>& types() const { return types_; }
+
+  /// Makes what runs these types' sensors in one world.
+  std::unique_ptr<Senses> (*makeSenses)() = nullptr;
 
  private:
   std::vector<std::unique_ptr<NodeType>> types_;

@@ -16,7 +16,7 @@
 // An output leaves once per timestamp, with the last value that the node sent.
 #pragma once
 
-#include "engine/cascade.hpp"
+#include <x3flow/detail/cascade.hpp>
 
 #include <cmath>
 
@@ -65,22 +65,6 @@ class Tick {
   std::uint32_t lane_;
   List<Arrival> events_;
 };
-
-template <class T>
-bool isFinite(const T& value) {
-  if constexpr (std::is_floating_point_v<T>) {
-    return std::isfinite(value);
-  } else if constexpr (std::is_same_v<T, Turn>) {
-    return isFinite(value.parts);
-  } else if constexpr (isList(typeOf<T>)) {
-    return std::all_of(value.begin(), value.end(), [](const auto& element) { return isFinite(element); });
-  } else if constexpr (scalarOf(typeOf<T>) == Scalar::Float) {
-    const auto parts = std::bit_cast<std::array<float, widthOf(typeOf<T>)>>(value);
-    return isFinite(List<float>(parts));
-  } else {
-    return true;
-  }
-}
 
 /// A node's hold on one of its fields, valid during a reaction.
 template <class T, Access Kind>
@@ -218,10 +202,12 @@ class Ports {
 template <class Node>
 class Reactions : public Kernel {
  public:
-  explicit Reactions(const Family& family)
-      : family_(family), nodes_(family.behaviour->reactsAsOne ? 1 : family.lanes.size()) {}
+  explicit Reactions(const Family& family, const Node& original = Node())
+      : family_(family), nodes_(family.behaviour->reactsAsOne ? 1 : family.lanes.size(), original) {}
 
   [[nodiscard]] std::unique_ptr<Kernel> clone() const override { return std::make_unique<Reactions>(*this); }
+
+  void assign(const Kernel& clone) override { nodes_ = static_cast<const Reactions&>(clone).nodes_; }
 
   void start(Cascade& cascade, std::uint32_t lane) override {
     if constexpr (requires(Node & node, Tick & tick) { node.start(tick); }) {
@@ -258,9 +244,9 @@ class Reactions : public Kernel {
 };
 
 template <class Node, class NodeKernel = Reactions<Node>>
-Behaviour describeBehaviour() {
+Behaviour describeBehaviour(Node original = Node()) {
   Behaviour behaviour;
-  behaviour.ports = Ports::of(Node());
+  behaviour.ports = Ports::of(original);
   behaviour.actsByItself = requires(Node & node, Tick & tick) { node.start(tick); };
   behaviour.makeKernel = [](const Family& family) -> std::unique_ptr<Kernel> {
     return std::make_unique<NodeKernel>(family);

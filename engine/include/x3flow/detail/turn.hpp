@@ -25,6 +25,8 @@ struct Turn {
   std::uint32_t isQuaternion = 0;
 };
 
+inline bool isFinite(const Turn& turn) { return isFinite(turn.parts); }
+
 template <>
 struct TypeOf<Turn> : detail::Is<FieldType::SFRotation> {};
 

@@ -1,8 +1,8 @@
 // Runs a Program, one timestamp at a time. docs/semantics.md has the rules.
 #pragma once
 
-#include "engine/agenda.hpp"
-#include "engine/program.hpp"
+#include <x3flow/detail/agenda.hpp>
+#include <x3flow/detail/program.hpp>
 
 namespace x3flow {
 
@@ -15,7 +15,8 @@ class Kernels {
   explicit Kernels(const Program& program);
   Kernels(const Kernels& other);
   Kernels(Kernels&&) = default;
-  Kernels& operator=(const Kernels& other) { return *this = Kernels(other); }
+  /// From those of the same program.
+  Kernels& operator=(const Kernels& other);
   Kernels& operator=(Kernels&&) = default;
   ~Kernels() = default;
 
@@ -94,6 +95,11 @@ class Cascade {
     state_.awake[unit] |= lanes;
   }
   void reportOverflow(FieldRef field);
+  /// In a catch block. The frame goes on, and throwFailure() then throws Error for the first.
+  void reportFailure(NodeId node);
+  void throwFailure() {
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
 
  private:
   struct Pending {
@@ -142,6 +148,7 @@ class Cascade {
   std::vector<const Link*> cycleQueue_;
   std::vector<Slot> cycleSends_;
   std::vector<FieldRef> overflows_;
+  std::exception_ptr failure_;
 };
 
 inline void Cascade::arrive(const Link& link) {

@@ -1,4 +1,4 @@
-#include "nodes/hierarchy.hpp"
+#include "engine/hierarchy.hpp"
 
 namespace x3flow {
 
@@ -6,7 +6,8 @@ void appendChildren(const Fields& fields, NodeId node, std::vector<NodeId>& chil
   const SceneGraph& graph = fields.graph();
   const NodeType& type = graph.typeOf(node);
   const auto appendField = [&](FieldIndex field) {
-    if (scalarOf(type.fields[field].type) != Scalar::Node || type.fields[field].isReference) return;
+    const FieldInfo& info = type.fields[field];
+    if (scalarOf(info.type) != Scalar::Node || info.isReference || !isAuthored(info.access)) return;
     const Value value = fields.read(fields.tap({node, field}));
     children.insert(children.end(), value.view<NodeId>().begin(), value.view<NodeId>().end());
   };

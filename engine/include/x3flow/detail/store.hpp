@@ -2,7 +2,7 @@
 // list or string that the run has written.
 #pragma once
 
-#include "engine/turn.hpp"
+#include <x3flow/detail/turn.hpp>
 
 #include <x3flow/value.hpp>
 

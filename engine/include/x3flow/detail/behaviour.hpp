@@ -1,7 +1,7 @@
 // What the engine knows of a kind of behaviour: its ports, and how to make the kernel that runs it.
 #pragma once
 
-#include "engine/node_type.hpp"
+#include <x3flow/detail/node_type.hpp>
 
 #include <bit>
 
@@ -64,6 +64,8 @@ class Kernel {
   virtual ~Kernel() = default;
 
   [[nodiscard]] virtual std::unique_ptr<Kernel> clone() const = 0;
+  /// Takes all the state of a clone, and keeps its own memory.
+  virtual void assign(const Kernel& clone) = 0;
   /// Prepares a node before its first frame.
   virtual void start(Cascade& cascade, std::uint32_t lane) = 0;
   /// Takes over a node's state from the kernel that ran it before the scene changed. Its fields come
@@ -76,6 +78,8 @@ class Kernel {
 struct Behaviour {
   std::vector<PortInfo> ports;
   std::unique_ptr<Kernel> (*makeKernel)(const Family&) = nullptr;
+  /// The node that each lane starts as a copy of, if that is not a default one.
+  std::shared_ptr<const void> original;
   /// Makes Family::shared.
   std::shared_ptr<void> (*makeShared)(const Family&) = nullptr;
   /// All of a scene's nodes with this behaviour react together, as the members of a binding stack do.

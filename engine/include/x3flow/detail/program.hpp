@@ -2,9 +2,9 @@
 // A Program never changes, and every world of its scene shares it.
 #pragma once
 
-#include "engine/behaviour.hpp"
-#include "engine/scene_graph.hpp"
-#include "engine/store.hpp"
+#include <x3flow/detail/behaviour.hpp>
+#include <x3flow/detail/scene_graph.hpp>
+#include <x3flow/detail/store.hpp>
 
 #include <mutex>
 
@@ -113,6 +113,10 @@ struct Program {
   /// The port whose events the field sends: its own, or the one that it is an alias of.
   [[nodiscard]] std::optional<Address> senderOf(FieldRef ref) const;
   [[nodiscard]] const PassingField* passingField(FieldRef ref) const;
+  [[nodiscard]] List<PassingField> passingFieldsOf(NodeId node) const {
+    return {passing.data() + nodes[indexOf(node)].firstPassing,
+            passing.data() + nodes[indexOf(node) + 1].firstPassing};
+  }
   [[nodiscard]] FieldRef fieldAt(Address address) const;
   [[nodiscard]] const PortInfo& portAt(Address address) const {
     return families[address.family].behaviour->ports[address.port];

@@ -1,10 +1,11 @@
 // A scene as it was written, with PROTO instances and Inlines flattened: nodes, values, names and ROUTEs.
 #pragma once
 
-#include "engine/node_type.hpp"
-#include "engine/sources.hpp"
+#include <x3flow/detail/node_type.hpp>
+#include <x3flow/detail/sources.hpp>
 
 #include <compare>
+#include <functional>
 #include <map>
 
 namespace x3flow {
@@ -22,6 +23,9 @@ struct FieldRef {
   static FieldRef ofKey(std::uint64_t key) { return {NodeId(key >> 16U), static_cast<FieldIndex>(key)}; }
   bool operator==(const FieldRef&) const = default;
 };
+
+/// With `offset` added to each of its nodes.
+Value shifted(const Value& value, std::uint32_t offset);
 
 struct FieldValue {
   FieldIndex field = 0;
@@ -90,7 +94,7 @@ struct Names {
 
 /// One instance of a file or of a PROTO body.
 struct Scope {
-  /// The instance or Inline; null for the scene itself.
+  /// The instance or Inline; null for the scene itself, and for a node that the host has added.
   NodeId owner = NodeId::null;
   std::uint32_t firstNode = 0;
   /// Ten times the X3D version; 20 for VRML97.
@@ -109,7 +113,7 @@ struct Reload {
 };
 
 struct SceneGraph;
-class Senses;
+struct EditLog;
 
 /// Makes a scene again with other contents in some Inlines. Every node keeps its id.
 class Reloader {
@@ -140,7 +144,20 @@ struct SceneGraph {
   /// A PROTO instance stands in the scene graph for the first node of its body (4.4.4).
   [[nodiscard]] NodeId standsFor(NodeId node) const;
 
-  [[nodiscard]] bool isUnloaded(NodeId node) const { return scopes[(*this)[node].scope].isUnloaded; }
+  /// The instance or Inline that holds it.
+  [[nodiscard]] NodeId ownerOf(NodeId node) const { return scopes[(*this)[node].scope].owner; }
+  [[nodiscard]] bool isRemoved(NodeId node) const;
+  [[nodiscard]] bool isUnloaded(NodeId node) const {
+    return scopes[(*this)[node].scope].isUnloaded || (!removed.empty() && isRemoved(node));
+  }
+  /// A standard type, or one of the host's. Throws Error.
+  [[nodiscard]] const NodeType& typeNamed(std::string_view name) const;
+  /// Throws Error unless the node is in the scene.
+  void require(NodeId node) const;
+  /// Throws Error unless the field can hold the value. `name` gives the field's name, for that.
+  void requireFit(const FieldInfo& field, const Value& value, const std::function<std::string()>& name) const;
+  /// With NULL, or nothing, for each node that has been removed.
+  [[nodiscard]] Value withoutRemoved(Value value) const;
   /// By node: whether it lies, however deep, within the contents of one of these Inlines.
   [[nodiscard]] std::vector<bool> contentsOf(List<Reload> inlines) const;
 
@@ -175,7 +192,14 @@ struct SceneGraph {
   std::unordered_map<NodeId, std::uint32_t> loadAttempts;
   /// Null without Inlines.
   std::shared_ptr<const Reloader> reloader;
-  std::unique_ptr<Senses> (*makeSenses)() = nullptr;
+
+  const Registry* standardTypes = nullptr;
+  NameMap<std::shared_ptr<const NodeType>> hostTypes;
+  /// The nodes that the host has added, each of which has a scope of its own, and those that it has removed.
+  NameMap<NodeId> addedNames;
+  std::vector<bool> removed;
+  /// With a reloader: what has to be done again to the scenes that it makes.
+  std::shared_ptr<const EditLog> edits;
 };
 
 /// Tells which fields have ROUTEs. Few checks ask, so it does no work until one does.

@@ -1,0 +1,160 @@
+// The C API: reading, sending and watching.
+#include "c_api/boundary.hpp"
+#include "engine/world_state.hpp"
+#include "parsers/lines.hpp"
+
+#include <fmt/core.h>
+
+using namespace x3flow;
+using namespace x3flow::c;
+
+namespace {
+
+static_assert(X3FLOW_FLOAT == static_cast<int>(Scalar::Float) &&
+              X3FLOW_NODE == static_cast<int>(Scalar::Node));
+
+[[noreturn]] void throwMisfit(const World& world, AnyField field, std::string_view why) {
+  throw Error(fmt::format("{} is {}, {}", world.name(field), nameOf(world.type(field)), why));
+}
+
+bool isMadeOf(FieldType type, int scalar) {
+  return scalar == static_cast<int>(scalarOf(type)) && scalarOf(type) != Scalar::String;
+}
+
+void requireScalar(const World& world, AnyField field, FieldType type, int scalar) {
+  if (!isMadeOf(type, scalar))
+    throwMisfit(world, field,
+                scalarOf(type) == Scalar::String ? "which goes as text" : "which is not made of that scalar");
+}
+
+/// Null unless the C++ API would take a shortcut for a value of this form.
+const detail::Shortcuts::Entry* shortcutOf(x3flow_world* world, x3flow_field field, int scalar,
+                                           std::size_t count) {
+  if (world == nullptr) return nullptr;
+  const detail::Shortcuts::Entry* entry = WorldState::of(world->world).findShortcut(fieldOf(field));
+  return entry != nullptr && isMadeOf(entry->type, scalar) && count == widthOf(entry->type) ? entry : nullptr;
+}
+
+/// Values are short, and memcpy's own dispatch on their length would cost more than copying them.
+void copyScalars(void* to, const void* from, int scalar, std::size_t count) {
+  const std::size_t size = count * (scalar == X3FLOW_BOOL ? 1 : scalar == X3FLOW_DOUBLE ? 8 : 4);
+  switch (size) {
+    case 0: break;
+    case 4: std::memcpy(to, from, 4); break;
+    case 8: std::memcpy(to, from, 8); break;
+    case 12: std::memcpy(to, from, 12); break;
+    default: std::memcpy(to, from, size);
+  }
+}
+
+}  // namespace
+
+x3flow_field x3flow_find_field(x3flow_world* world, const char* name) {
+  return guarded([&] { return idOf(worldOf(world).field(given(name))); }, x3flow_field{0});
+}
+
+x3flow_field x3flow_node_field(x3flow_world* world, x3flow_node node, const char* name) {
+  return guarded([&] { return idOf(worldOf(world).field(NodeId{node}, given(name))); }, x3flow_field{0});
+}
+
+const char* x3flow_field_name(x3flow_world* world, x3flow_field field) {
+  return guardedText([&] { return worldOf(world).name(fieldOf(field)); });
+}
+
+const char* x3flow_field_type(x3flow_world* world, x3flow_field field) {
+  return guardedText([&] { return nameOf(worldOf(world).type(fieldOf(field))); });
+}
+
+bool x3flow_get(x3flow_world* world, x3flow_field field, int scalar, void* value, size_t count) {
+  if (const auto* shortcut = shortcutOf(world, field, scalar, count);
+      shortcut != nullptr && shortcut->value != nullptr && value != nullptr) {
+    copyScalars(value, shortcut->value, scalar, count);
+    return true;
+  }
+  return guarded([&] {
+    const Value read = worldOf(world).value(fieldOf(field));
+    requireScalar(world->world, fieldOf(field), read.type(), scalar);
+    const std::size_t held = read.size() * widthOf(read.type());
+    if (count != held)
+      throwMisfit(world->world, fieldOf(field), fmt::format("and holds {} scalars, not {}", held, count));
+    copyScalars(count > 0 ? given(value) : value, read.data(), scalar, count);
+  });
+}
+
+bool x3flow_view(x3flow_world* world, x3flow_field field, int scalar, const void** values, size_t* count) {
+  return guarded([&] {
+    // The world holds the same buffer.
+    const Value list = worldOf(world).value(fieldOf(field));
+    requireScalar(world->world, fieldOf(field), list.type(), scalar);
+    if (!isList(list.type()))
+      throwMisfit(world->world, fieldOf(field), "which is no list; x3flow_get reads it");
+    *given(count) = list.size() * widthOf(list.type());
+    *given(values) = list.size() > 0 ? list.data() : nullptr;
+  });
+}
+
+bool x3flow_send(x3flow_world* world, x3flow_field field, int scalar, const void* value, size_t count) {
+  return guarded([&] {
+    World& to = worldOf(world);
+    const auto* shortcut = shortcutOf(world, field, scalar, count);
+    if (shortcut != nullptr && shortcut->type == FieldType::SFFloat)
+      return to.send(Field<float>{fieldOf(field)}, *static_cast<const float*>(given(value)));
+    if (shortcut != nullptr && shortcut->type == FieldType::SFVec3f)
+      return to.send(Field<Vec3f>{fieldOf(field)}, *static_cast<const Vec3f*>(given(value)));
+
+    const FieldType type = to.type(fieldOf(field));
+    requireScalar(to, fieldOf(field), type, scalar);
+    if (isList(type) ? count % widthOf(type) != 0 : count != widthOf(type))
+      throwMisfit(to, fieldOf(field), fmt::format("which cannot be {} scalars", count));
+    to.send(fieldOf(field), visitScalar(type, [&]<class S>(std::type_identity<S>) {
+              return Value::of(List<S>(static_cast<const S*>(count > 0 ? given(value) : value), count), type);
+            }));
+  });
+}
+
+const char* x3flow_get_text(x3flow_world* world, x3flow_field field) {
+  return guardedText([&] {
+    const Value value = worldOf(world).value(fieldOf(field));
+    std::string text;
+    appendClassic(text, value, scalarOf(value.type()) == Scalar::Node ? &world->world.scene() : nullptr);
+    return text;
+  });
+}
+
+bool x3flow_send_text(x3flow_world* world, x3flow_field field, const char* text) {
+  return guarded([&] {
+    World& to = worldOf(world);
+    to.send(fieldOf(field), Line::readWhole(given(text), to.name(fieldOf(field)), [&](Line& line) {
+              return line.fixedValue(to.type(fieldOf(field)), to);
+            }));
+  });
+}
+
+bool x3flow_watch(x3flow_world* world, x3flow_field field) {
+  return guarded([&] { worldOf(world).watch(fieldOf(field)); });
+}
+
+bool x3flow_events(x3flow_world* world, const x3flow_field** fields, size_t* count) {
+  return guarded([&] {
+    const List<Event> events = worldOf(world).events();
+    world->events.resize(events.size());
+    std::transform(events.begin(), events.end(), world->events.begin(),
+                   [](const Event& it) { return idOf(it.field); });
+    *given(fields) = world->events.data();
+    *given(count) = events.size();
+  });
+}
+
+bool x3flow_changes(x3flow_world* world, const x3flow_change** changes, size_t* count) {
+  return guarded([&] {
+    *given(changes) = nullptr;
+    *given(count) = 0;
+    const List<Change> read = worldOf(world).changes();
+    world->changes.resize(read.size());
+    std::transform(read.begin(), read.end(), world->changes.begin(), [](const Change& it) {
+      return x3flow_change{idOf(it.field), indexOf(it.node)};
+    });
+    *changes = world->changes.data();
+    *count = read.size();
+  });
+}
