@@ -102,12 +102,10 @@ class Search {
     const std::vector<Diagnostic>& warnings = graph_.sources.warnings();
     const auto warning = std::find_if(warnings.begin(), warnings.end(),
                                       [&](const Diagnostic& it) { return it.location == at; });
-    const std::string why =
-        warning != warnings.end()
-            ? warning->message
-            : "one end is IMPORTed from an Inline that is not loaded, or does not EXPORT it";
-    found_.push_back(
-        {{Kind::rejected, graph_.sources.lineOf(route.place), "this ROUTE was rejected: " + why}, at_});
+    const std::string text = warning != warnings.end() ? "this ROUTE was rejected: " + warning->message
+                                                       : "this ROUTE waits for a node that is IMPORTed, "
+                                                         "whose Inline is not loaded or does not EXPORT it";
+    found_.push_back({{Kind::rejected, graph_.sources.lineOf(route.place), text}, at_});
   }
 
   void sayUnfed(FieldRef field) {
@@ -148,6 +146,21 @@ class Search {
     return step != nullptr ? !step->isShown : isEnvironmental(senseOf(graph_, node));
   }
 
+  [[nodiscard]] double timeOf(std::optional<Frame> frame) const {
+    return frame ? playback_.timeOf(*frame) : -1;
+  }
+
+  [[nodiscard]] std::optional<double> lastRelease(NodeId sensor) const {
+    std::optional<double> last;
+    for (const Timeline::Entry& entry : playback_.timeline.played()) {
+      const auto* touch = std::get_if<Touch>(std::get_if<Gesture>(&entry.action));
+      if (touch != nullptr && touch->action == Touch::Action::release &&
+          graph_.standsFor(touch->sensor) == sensor)
+        last = timeOf(playback_.frameAt(entry.time));
+    }
+    return last;
+  }
+
   void lookAtSensor(FieldRef output) {
     const NodeId node = output.node;
     const Sense sense = senseOf(graph_, node);
@@ -159,6 +172,10 @@ class Search {
     } else if (isHidden(node)) {
       say(Kind::disabled, node,
           "is hidden by a Switch, an LOD or `visible`, or is outside the scene's hierarchy");
+    } else if (const std::optional<double> ignored = lastRelease(node);
+               ignored && ignored > timeOf(lastEvent(ref(node, "isActive")))) {
+      say(Kind::disabled, node,
+          fmt::format("ignored the gesture at {:g} s, since it was disabled or hidden then", *ignored));
     } else if (isPointing(sense)) {
       const char* gesture = sense == Sense::touch ? "click" : "drag";
       say(Kind::untouched, node,

@@ -8,8 +8,6 @@
 
 #include <fmt/format.h>
 
-#include <unordered_set>
-
 namespace x3flow {
 namespace {
 
@@ -25,14 +23,13 @@ struct Side {
     for (const std::string& pattern : patterns) {
       for (const FieldRef field : matchFields(graph, pattern)) keys.insert(field.key());
     }
-    for (const Wire& wire : patterns.empty() ? graph.wires() : std::vector<Wire>())
-      keys.insert({wire.from.key(), wire.to.key()});
+    for (const FieldRef field : patterns.empty() ? observedFields(graph) : std::vector<FieldRef>())
+      keys.insert(field.key());
     std::map<std::pair<std::string, std::size_t>, FieldRef> named;
     NameMap<std::size_t> counts;
     // From the last, which is the node that a reused name means.
     std::for_each(keys.rbegin(), keys.rend(), [&](std::uint64_t key) {
       const FieldRef field = FieldRef::ofKey(key);
-      if (graph.info(field).access == Access::inputOnly) return;
       const std::string name = graph.pathOf(field);
       named.emplace(std::pair(name, counts[name]++), field);
     });
@@ -45,16 +42,16 @@ struct Side {
     const NodeId node = findNode(graph, name.substr(0, dot));
     const std::optional<FieldIndex> field =
         node == NodeId::null ? std::nullopt : graph.typeOf(node).findAny(name.substr(dot + 1));
-    if (!field || graph.info({node, *field}).access == Access::inputOnly) return std::nullopt;
+    if (!field || !isObservable(graph, {node, *field})) return std::nullopt;
     return FieldRef{node, *field};
   }
 
-  /// Whether events end here, in something that a user sees, and not in the machinery that moves it.
-  [[nodiscard]] bool isEffect(const Wiring& wiring, FieldRef field) const {
+  /// Whether a user sees it, and not only what it moves.
+  [[nodiscard]] bool isEffect(FieldRef field) const {
     const NodeType& type = state.graph().typeOf(field.node);
-    const bool isMachinery =
-        type.isPrototype || (type.behaviour != nullptr && state.graph().info(field).port != noPort);
-    return !isMachinery && wiring.outOf(field).empty();
+    const FieldInfo& info = state.graph().info(field);
+    const bool isMachinery = type.isPrototype || info.port != noPort || info.access == Access::outputOnly;
+    return !isMachinery || info.name == "isBound";
   }
 
   Playback& playback;
@@ -86,16 +83,19 @@ class Differ {
 
  private:
   void pairFields() {
+    pairs_.clear();
+    result_.unmatched.clear();
+    result_.comparedFields = 0;
+    for (Side& side : sides_) side.pairOf.clear();
     std::array named{sides_[0].fields(options_.watch), sides_[1].fields(options_.watch)};
     for (std::size_t own = 0; own < 2; ++own) {
-      const Wiring wiring(*sides_[own].playback.world.scene().program());
       for (const auto& [key, field] : named[own]) {
         const auto twin = named[1 - own].extract(key);
         const std::optional<FieldRef> other = twin              ? std::optional(twin.mapped())
                                               : key.second == 0 ? sides_[1 - own].find(key.first)
                                                                 : std::nullopt;
         if (!other) result_.unmatched.push_back(key.first);
-        if (!other && options_.watch.empty() && !sides_[own].isEffect(wiring, field)) continue;
+        if (!other && options_.watch.empty() && !sides_[own].isEffect(field)) continue;
         Pair& pair = pairs_.emplace_back(Pair{key.first});
         pair.fields[own] = watch(sides_[own], field);
         if (other) pair.fields[1 - own] = watch(sides_[1 - own], *other);
@@ -107,7 +107,7 @@ class Differ {
 
   AnyField watch(Side& side, FieldRef ref) {
     const AnyField field = side.state.handleOf(ref);
-    side.playback.world.watch(field);
+    side.state.watch(field);
     side.pairOf.resize(side.state.handles.size(), none);
     side.pairOf[field.index()] = static_cast<std::uint32_t>(pairs_.size() - 1);
     return field;
@@ -128,12 +128,17 @@ class Differ {
   [[nodiscard]] bool differs(const Pair& pair) const {
     const auto [a, b] = pair.events;
     if (a != nullptr || b != nullptr) return a == nullptr || b == nullptr || !same(*a, *b);
-    return pair.fields[0] && pair.fields[1] && !same(valueOf(pair, 0), valueOf(pair, 1));
+    const auto holdsValue = [&](std::size_t i) {
+      return pair.fields[i] && sides_[i].playback.world.access(*pair.fields[i]) != Access::inputOnly;
+    };
+    return holdsValue(0) && holdsValue(1) && !same(valueOf(pair, 0), valueOf(pair, 1));
   }
 
   const Pair* step() {
     for (const std::uint32_t index : touched_) pairs_[index].events = {};
     touched_.clear();
+    const bool hasReloaded = sides_[0].state.carryOutReloads();
+    if (sides_[1].state.carryOutReloads() || hasReloaded) pairFields();
     for (std::size_t i = 0; i < 2; ++i) {
       const Side& side = sides_[i];
       side.playback.step();

@@ -34,7 +34,13 @@ class Explainer {
     if (!last) return;
     const std::vector<Cause> chain = causesOf(wiring_, history_, field, *last);
     entries_ = playback_.timeline.played();
+    const Cause& own = chain.front();
+    const bool isOutput = own.wire == nullptr && own.source == nullptr && chain.size() > 1;
+    if (isOutput) values_[{own.frame, field.key(), false}];
     fetchValues(chain);
+    if (isOutput)
+      add(Kind::event, wiring_.lineOf(field.node), own.frame,
+          graph_.pathOf(field) + " = " + brief(valueOf(field, own.frame, false)));
     for (const Cause& cause : chain) addCause(cause, &cause == &chain.back());
     explanation.chain = std::move(reasons_);
   }
@@ -90,9 +96,9 @@ class Explainer {
 
   /// The IS statements that carry events from `outer` to `inner`, innermost first.
   bool addForwards(Kind kind, std::optional<Frame> frame, FieldRef outer, FieldRef inner) {
-    const auto forwards = graph_.forwards.find(outer.key());
-    if (forwards == graph_.forwards.end()) return graph_.targetOf(outer) == inner;
-    return std::any_of(forwards->second.begin(), forwards->second.end(), [&](const Forward& next) {
+    const List<Forward> forwards = graph_.forwardsOf(outer);
+    if (forwards.empty()) return graph_.targetOf(outer) == inner;
+    return std::any_of(forwards.begin(), forwards.end(), [&](const Forward& next) {
       if (!addForwards(kind, frame, next.to, inner)) return false;
       add(kind, graph_.sources.lineOf(next.place), frame,
           graph_.pathOf(next.to) + " <- " + graph_.pathOf(outer) + ", by IS");
@@ -242,26 +248,32 @@ void appendReasons(std::string& text, List<Reason> reasons, std::string_view ind
 Explanation explain(Playback& playback, AnyField field, double time) {
   World& world = playback.world;
   WorldState& state = WorldState::of(world);
-  const FieldRef ref = state[field].ref;
-  const bool isReadable = world.access(field) != Access::inputOnly;
   const Frame last = playback.frameAt(time);
+
+  // Its node may only come with an Inline.
+  const auto isReadable = [&] {
+    const FieldInfo* info =
+        state.findShortcut(field) != nullptr ? state.handles[field.index()].info : nullptr;
+    return info != nullptr && info->access != Access::inputOnly;
+  };
 
   playback.rewind();
   History history;
   std::optional<Value> first;
   bool hasMoved = false;
   while (playback.frames() <= last) {
-    if (isReadable && !first && state.handles[field.index()].info != nullptr) first = world.value(field);
+    if (!first && isReadable()) first = world.value(field);
     playback.step();
     history.record(*state.run, playback.frames() - 1);
     hasMoved = hasMoved || (first && *first != world.value(field));
   }
 
   Explanation explanation{world.name(field)};
-  if (isReadable) appendBrief(explanation.headline.append(" is "), world.value(field), &world.scene());
-  explanation.headline += fmt::format(" at {:g} s{}", playback.timeOf(last),
-                                      isReadable && !hasMoved ? ", and has never moved" : "");
-  Explainer(playback, history).explain(ref, explanation);
+  if (isReadable()) appendBrief(explanation.headline.append(" is "), world.value(field), &world.scene());
+  explanation.headline +=
+      fmt::format(" at {:g} s{}", playback.timeOf(last), first && !hasMoved ? ", and has never moved" : "");
+  explanation.hasMoved = hasMoved;
+  Explainer(playback, history).explain(state[field].ref, explanation);
   return explanation;
 }
 
@@ -274,7 +286,9 @@ std::string toString(const Explanation& explanation, std::string_view indent) {
   }
   if (!explanation.silence.empty()) {
     text += fmt::format("{}{}\n", indent,
-                        explanation.chain.empty() ? "No event has reached it:" : "None has come since:");
+                        !explanation.chain.empty() ? "None has come since:"
+                        : explanation.hasMoved     ? "No event reaches it now:"
+                                                   : "No event has reached it:");
     appendReasons(text, explanation.silence, deeper);
   }
   return text;

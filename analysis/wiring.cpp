@@ -16,6 +16,36 @@ constexpr FieldIndex lastField = std::numeric_limits<FieldIndex>::max();
 
 }  // namespace
 
+bool isObservable(const SceneGraph& graph, FieldRef field) {
+  const FieldInfo& info = graph.info(field);
+  return info.access != Access::inputOnly ||
+         (info.port == noPort && info.edit == nullptr && graph.forwardsOf(field).empty());
+}
+
+std::vector<FieldRef> observedFields(const SceneGraph& graph) {
+  std::vector<FieldRef> fields;
+  for (const Wire& wire : graph.wires()) {
+    const NodeType& target = graph.typeOf(wire.to.node);
+    fields.push_back(wire.from);
+    if (isObservable(graph, wire.to)) {
+      fields.push_back(wire.to);
+    } else if (target.behaviour != nullptr && target.behaviour->reactsAsOne) {
+      fields.push_back({wire.to.node, target.indexOf("isBound")});
+    }
+  }
+  std::sort(fields.begin(), fields.end(), [](FieldRef a, FieldRef b) { return a.key() < b.key(); });
+  fields.erase(std::unique(fields.begin(), fields.end()), fields.end());
+  return fields;
+}
+
+std::string stubNameOf(const SceneGraph& graph, NodeId script) {
+  NodeId named = script;
+  for (NodeId node = script; node != NodeId::null; node = graph.ownerOf(node)) {
+    if (graph.nameOf(node).empty()) named = graph.ownerOf(node);
+  }
+  return named == NodeId::null ? "*" : graph.pathOf(named);
+}
+
 Wiring::Wiring(const Program& compiled)
     : program(compiled), graph(compiled.graph), byTarget_(graph.wires()), bySource_(byTarget_) {
   std::stable_sort(byTarget_.begin(), byTarget_.end(),

@@ -40,6 +40,15 @@ class Wiring {
   std::unordered_multimap<std::uint32_t, const RejectedRoute*> strays_;
 };
 
+/// Whether its events can be watched: it is readable, or an input that no behaviour or IS takes.
+bool isObservable(const SceneGraph& graph, FieldRef field);
+/// What shows the work of a scene's ROUTEs and IS, in the order of its nodes: their ends, and isBound for
+/// set_bind.
+std::vector<FieldRef> observedFields(const SceneGraph& graph);
+
+/// The name to stub a Script by, which for one without a name is that of what holds it.
+std::string stubNameOf(const SceneGraph& graph, NodeId script);
+
 /// One that nothing runs in place of.
 inline bool isScript(const NodeType& type) { return isStandard(type, "Script") && type.behaviour == nullptr; }
 inline bool isTimer(const NodeType& type) {

@@ -98,9 +98,9 @@ bool x3flow_send(x3flow_world* world, x3flow_field field, int scalar, const void
     World& to = worldOf(world);
     const auto* shortcut = shortcutOf(world, field, scalar, count);
     if (shortcut != nullptr && shortcut->type == FieldType::SFFloat)
-      return to.send(Field<float>{fieldOf(field)}, *static_cast<const float*>(given(value)));
+      return to.send(std::bit_cast<Field<float>>(field), *static_cast<const float*>(given(value)));
     if (shortcut != nullptr && shortcut->type == FieldType::SFVec3f)
-      return to.send(Field<Vec3f>{fieldOf(field)}, *static_cast<const Vec3f*>(given(value)));
+      return to.send(std::bit_cast<Field<Vec3f>>(field), *static_cast<const Vec3f*>(given(value)));
 
     const FieldType type = to.type(fieldOf(field));
     requireScalar(to, fieldOf(field), type, scalar);

@@ -205,10 +205,14 @@ class Compiler {
       column.stride = static_cast<std::uint32_t>(Store::cellSize(column.type));
       column.first = {program_.slotCount, program_.initialStore.allocate(column.type, laneCount)};
       program_.slotCount += laneCount;
-      for (std::uint32_t lane = 0; lane < laneCount && !port.name.empty(); ++lane) {
-        if (family.lanes[lane].owner.node == NodeId::null) continue;
-        program_.initialStore.initialise(column.at(lane).cell,
-                                         graph_.authored(program_.fieldAt({id, lane, index})));
+    }
+    for (std::uint32_t lane = 0; lane < laneCount; ++lane) {
+      for (std::size_t port = 0; port < family.columns.size() && family.lanes[lane].vertex != none; ++port) {
+        const Column& column = family.columns[port];
+        if (column.stride == 0 || family.behaviour->ports[port].name.empty()) continue;
+        program_.initialStore.initialise(
+            column.at(lane).cell,
+            graph_.authored(program_.fieldAt({id, lane, static_cast<PortIndex>(port)})));
       }
     }
     if (family.behaviour->makeShared != nullptr) family.shared = family.behaviour->makeShared(family);

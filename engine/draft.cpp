@@ -62,10 +62,8 @@ void Draft::carryOut(const AddScene& edit) {
     scope.firstNode += firstNode;
     std::transform(it.roots.begin(), it.roots.end(), scope.roots.begin(), node);
   }
-  for (const auto& [outer, forwards] : other.forwards) {
-    for (const Forward& it : forwards)
-      graph_.forwards[field(FieldRef::ofKey(outer)).key()].push_back({field(it.to), at(it.place)});
-  }
+  for (const Forward& it : other.forwards)
+    graph_.forwards.push_back({field(it.from), field(it.to), at(it.place)});
   for (const auto& [inlined, attempt] : other.loadAttempts)
     graph_.loadAttempts.emplace(node(inlined), attempt);
   for (std::uint32_t i = 0; i < other.removed.size(); ++i) {
@@ -119,8 +117,7 @@ void Draft::sweep() {
   graph_.values = std::move(values);
   for (Scope& scope : graph_.scopes)
     std::erase_if(scope.roots, [&](NodeId node) { return graph_.isRemoved(node); });
-  for (auto& [outer, forwards] : graph_.forwards)
-    std::erase_if(forwards, [&](const Forward& it) { return graph_.isRemoved(it.to.node); });
+  std::erase_if(graph_.forwards, [&](const Forward& it) { return graph_.isRemoved(it.to.node); });
 }
 
 SceneGraph Draft::finish() && {
@@ -128,6 +125,7 @@ SceneGraph Draft::finish() && {
     return route.from.node == NodeId::null || graph_.isUnloaded(route.from.node) ||
            graph_.isUnloaded(route.to.node);
   });
+  graph_.sortForwards();
   if (!graph_.removed.empty()) sweep();
   RouteEnds routeEnds(graph_);
   for (const NodeId node : added_) {

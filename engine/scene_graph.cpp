@@ -94,13 +94,32 @@ std::string SceneGraph::pathOf(NodeId node) const {
   return path;
 }
 
+void SceneGraph::sortForwards() {
+  std::stable_sort(forwards.begin(), forwards.end(),
+                   [](const Forward& a, const Forward& b) { return a.from.key() < b.from.key(); });
+}
+
+List<Forward> SceneGraph::forwardsOf(FieldRef ref) const {
+  // Only an instance's fields, and those in its body, can have any.
+  if ((*this)[ref.node].scope == 0 && (*this)[ref.node].contents == none) return {};
+  const auto first = std::partition_point(forwards.begin(), forwards.end(),
+                                          [&](const Forward& it) { return it.from.key() < ref.key(); });
+  return {first, std::find_if(first, forwards.end(), [&](const Forward& it) { return it.from != ref; })};
+}
+
 void SceneGraph::collectReceivers(FieldRef ref, std::vector<FieldRef>& receivers) const {
-  const auto forward = forwards.empty() ? forwards.end() : forwards.find(ref.key());
-  if (forward == forwards.end()) {
-    receivers.push_back(ref);
-    return;
-  }
-  for (const Forward& next : forward->second) collectReceivers(next.to, receivers);
+  const List<Forward> onward = forwardsOf(ref);
+  if (onward.empty()) receivers.push_back(ref);
+  for (const Forward& next : onward) collectReceivers(next.to, receivers);
+}
+
+FieldRef SceneGraph::targetOf(FieldRef input) const {
+  if (info(input).edit == nullptr) return input;
+  // What IS shares with an instance is changed there.
+  FieldRef target{input.node, info(input).edited};
+  for (List<Forward> hub = forwardsOf(target); !hub.empty(); hub = forwardsOf(target))
+    target = hub.front().to;
+  return target;
 }
 
 std::vector<Wire> SceneGraph::wires() const {

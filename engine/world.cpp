@@ -64,7 +64,7 @@ void World::checkEvent(AnyField field, const Value& value) const {
 void World::send(AnyField field, Value value) {
   checkEvent(field, value);
   if (scalarOf(value.type()) != Scalar::Node) state_->shortcut(field.index()).takesEvents = true;
-  shortcuts_->outbox.push_back({field.index(), std::move(value)});
+  shortcuts_->outbox.emplace_back(field.index(), std::move(value));
 }
 
 void World::step(double time) {
@@ -111,10 +111,8 @@ const Value& World::peek(AnyField field) {
 }
 
 void World::watch(AnyField field) {
-  WorldState::Handle& handle = state_->readable(field);
-  if (std::exchange(handle.isWatched, true)) return;
-  state_->watched.push_back(field);
-  if (!state_->draft) state_->run->watches.add(field, handle.ref);
+  state_->readable(field);
+  state_->watch(field);
 }
 
 List<Change> World::changes() {

@@ -12,6 +12,15 @@ std::uint32_t newWorldId() {
   return id != 0 ? id : ++last;
 }
 
+// A file that is loaded again declares its types again, so their addresses do not tell. 0 is no field.
+std::size_t signatureOf(const SceneGraph& graph, FieldRef ref) {
+  if (indexOf(ref.node) >= graph.nodes.size() || ref.field >= graph.typeOf(ref.node).fields.size()) return 0;
+  const FieldInfo& info = graph.info(ref);
+  const std::size_t names = NameHash()(graph.typeOf(ref.node).name) * 31 + NameHash()(info.name);
+  return names << 10U | static_cast<std::size_t>(info.type) << 3U |
+         static_cast<std::size_t>(info.access) << 1U | 1U;
+}
+
 bool isFromAddedScene(const SceneGraph& graph, NodeId node) {
   while (graph.ownerOf(node) != NodeId::null) node = graph.ownerOf(node);
   return graph[node].scope != 0;
@@ -32,9 +41,9 @@ AnyField WorldState::handleOf(FieldRef ref) {
   std::uint32_t& index = handleByField.try_emplace(ref.key(), none).first->second;
   if (index == none || handles[index].info == nullptr) {
     // The id is another node's now, for good.
-    if (index != none) handles[index].nodeType = nullptr;
+    if (index != none) handles[index].signature = 0;
     index = static_cast<std::uint32_t>(handles.size());
-    handles.push_back({ref, &graph().typeOf(ref.node), &graph().info(ref)});
+    handles.push_back({ref, signatureOf(graph(), ref), &graph().info(ref)});
     shortcuts.entries.emplace_back();
   }
   field.index_ = index;
@@ -94,16 +103,27 @@ void WorldState::queueOutbox() {
   shortcuts.outbox.clear();
 }
 
+void WorldState::watch(AnyField field) {
+  Handle& handle = (*this)[field];
+  if (std::exchange(handle.isWatched, true)) return;
+  watched.push_back(field);
+  if (!draft) run->watches.add(field, handle.ref);
+}
+
+bool WorldState::carryOutReloads() {
+  if (run->cascade.state().reloads.empty()) return false;
+  std::vector<Reload> wishes = std::exchange(run->cascade.state().reloads, {});
+  std::erase_if(wishes, [&](const Reload& it) {
+    if (isFromAddedScene(graph(), it.node)) fixedInlines.insert(it.node);
+    return fixedInlines.contains(it.node) || graph().isRemoved(it.node);
+  });
+  if (!wishes.empty()) recompile(wishes);
+  return !wishes.empty();
+}
+
 void WorldState::step(double time) {
   refuseWithinStep();
-  if (std::vector<Reload>& asked = run->cascade.state().reloads; !asked.empty()) {
-    std::vector<Reload> wishes = std::exchange(asked, {});
-    std::erase_if(wishes, [&](const Reload& it) {
-      if (isFromAddedScene(graph(), it.node)) fixedInlines.insert(it.node);
-      return fixedInlines.contains(it.node) || graph().isRemoved(it.node);
-    });
-    if (!wishes.empty()) recompile(wishes);
-  }
+  carryOutReloads();
   Run& current = settled();
   retired.clear();
   queueOutbox();
@@ -163,9 +183,7 @@ void WorldState::switchTo(std::unique_ptr<Run> next) {
   feedHandles.clear();
   ++era;
   for (Handle& handle : handles) {
-    const bool exists = indexOf(handle.ref.node) < graph().nodes.size() &&
-                        &graph().typeOf(handle.ref.node) == handle.nodeType &&
-                        handle.ref.field < graph().typeOf(handle.ref.node).fields.size();
+    const bool exists = handle.signature != 0 && handle.signature == signatureOf(graph(), handle.ref);
     handle.info = exists ? &graph().info(handle.ref) : nullptr;
     handle.tapRevision = 0;
     handle.inlet = nullptr;

@@ -11,7 +11,8 @@ namespace x3flow {
 struct WorldState {
   struct Handle {
     FieldRef ref;
-    const NodeType* nodeType = nullptr;
+    /// Tells whether the field is the same in another scene.
+    std::size_t signature = 0;
     /// Null after a restore to a time before its node was there.
     const FieldInfo* info = nullptr;
     Tap tap;
@@ -34,6 +35,8 @@ struct WorldState {
   /// These throw Error.
   Handle& operator[](AnyField field);
   Handle& readable(AnyField field);
+  /// Also for the input of a node without behaviour, such as a Script's.
+  void watch(AnyField field);
   void refuseWithinStep() const;
 
   /// For a handle that may be forged; null if it is not this world's.
@@ -47,6 +50,8 @@ struct WorldState {
   void dropShortcuts();
 
   void queueOutbox();
+  /// Loads what Inlines have asked for, which step() would otherwise do. Says whether the scene has changed.
+  bool carryOutReloads();
   void step(double time);
   Draft& edit();
   /// The run, with any edits compiled.

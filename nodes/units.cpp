@@ -50,20 +50,43 @@ Quantity quantityOf(const NodeType& type, const FieldInfo& field) {
   return field.name == "force" || field.name == "forces" ? &Units::force : nullptr;
 }
 
-bool isCarrier(const NodeType& type) { return !type.isPrototype && isAmong(carriers, type.name); }
+/// The original Damper PROTOs are among them.
+bool isCarrier(const NodeType& type) { return type.behaviour != nullptr && isAmong(carriers, type.name); }
+
+/// An instance's field measures what the field that IS it does.
+class Interfaces {
+ public:
+  explicit Interfaces(const SceneGraph& graph) {
+    for (const Route& route : graph.routes) {
+      if (route.kind == Route::Kind::written) continue;
+      const bool goesIn = graph[route.to.node].scope == route.scope;
+      inner_.emplace((goesIn ? route.from : route.to).key(), goesIn ? route.to : route.from);
+    }
+  }
+
+  [[nodiscard]] FieldRef innermost(FieldRef field) const {
+    for (auto next = inner_.find(field.key()); next != inner_.end(); next = inner_.find(field.key()))
+      field = next->second;
+    return field;
+  }
+
+ private:
+  std::unordered_map<std::uint64_t, FieldRef> inner_;
+};
 
 /// A PositionInterpolator's values are lengths, unless it drives a scale or a direction.
-std::set<NodeId> carriersOfPureNumbers(const SceneGraph& graph) {
+std::set<NodeId> carriersOfPureNumbers(const SceneGraph& graph, const Interfaces& interfaces) {
   std::multimap<NodeId, NodeId> feeders;
   std::vector<NodeId> pending;
-  for (const Route& route : graph.routes) {
-    if (widthOf(graph.info(route.from).type) != 3 || !isCarrier(graph.typeOf(route.from.node))) continue;
-    const NodeType& target = graph.typeOf(route.to.node);
+  for (const Wire& wire : graph.wires()) {
+    const FieldRef from = interfaces.innermost(wire.from);
+    const FieldRef to = interfaces.innermost(wire.to);
+    if (widthOf(graph.info(from).type) != 3 || !isCarrier(graph.typeOf(from.node))) continue;
+    const NodeType& target = graph.typeOf(to.node);
     if (isCarrier(target)) {
-      feeders.emplace(route.to.node, route.from.node);
-    } else if (!target.isPrototype && !target.isExtensible &&
-               quantityOf(target, graph.info(route.to)) == nullptr) {
-      pending.push_back(route.from.node);
+      feeders.emplace(to.node, from.node);
+    } else if (!target.isPrototype && !target.isExtensible && quantityOf(target, graph.info(to)) == nullptr) {
+      pending.push_back(from.node);
     }
   }
   std::set<NodeId> found;
@@ -109,7 +132,8 @@ void convertUnits(SceneGraph& graph, const std::vector<Units>& unitsByFile) {
   if (std::all_of(unitsByFile.begin(), unitsByFile.end(),
                   [](const Units& units) { return units == Units{}; }))
     return;
-  const std::set<NodeId> pureNumbers = carriersOfPureNumbers(graph);
+  const Interfaces interfaces(graph);
+  const std::set<NodeId> pureNumbers = carriersOfPureNumbers(graph, interfaces);
   // Instances share their lists, and should go on sharing them.
   std::map<std::pair<const void*, double>, std::pair<Value, Value>> converted;
   for (std::uint32_t index = 0; index < graph.nodes.size(); ++index) {
@@ -117,10 +141,12 @@ void convertUnits(SceneGraph& graph, const std::vector<Units>& unitsByFile) {
     for (FieldValue& written : std::span(graph.values).subspan(node.firstValue, node.valueCount)) {
       const Units& units = unitsByFile[written.place.file];
       if (units == Units{}) continue;
-      const FieldInfo& field = node.type->fields[written.field];
+      const FieldRef meant = interfaces.innermost({NodeId{index}, written.field});
+      const NodeType& type = graph.typeOf(meant.node);
+      const FieldInfo& field = graph.info(meant);
       const bool carriesLengths =
-          widthOf(field.type) == 3 && isCarrier(*node.type) && !pureNumbers.contains(NodeId{index});
-      const Quantity quantity = carriesLengths ? &Units::length : quantityOf(*node.type, field);
+          widthOf(field.type) == 3 && isCarrier(type) && !pureNumbers.contains(meant.node);
+      const Quantity quantity = carriesLengths ? &Units::length : quantityOf(type, field);
       if (quantity == nullptr || units.*quantity == 1 || isUnset(field, written.value)) continue;
       if (written.value.isShared()) {
         const auto [entry, isNew] = converted.try_emplace({written.value.data(), units.*quantity});

@@ -72,10 +72,7 @@ class Assembly final : public Reloader {
     const Reload nothing{node, Value(FieldType::MFString)};
     Assembly parts = withWishes(old, {&nothing, 1});
     parts.history_.wishes[node].attempt = ++parts.history_.attempts;
-    parts.library_.sources().warn(Problem::missingFile, old[node].place,
-                                  "Inline " + old.pathOf(node) +
-                                      " stays empty: " + toString(error.diagnostic().location) + ": " +
-                                      error.diagnostic().message);
+    parts.library_.warnOfFailedInline(old, node, error);
     return parts;
   }
 

@@ -76,7 +76,9 @@ void Builder::endExternProto(Value urls) {
 
 void Builder::offer(Prototype& prototype) {
   scopes_.back().prototypes.insert_or_assign(prototype.type->name, &prototype);
-  if (scopes_.size() == 1) document_.offered.push_back(&prototype);
+  if (scopes_.size() > 1 || prototype.isExternal) return;
+  document_.offered.emplace("", &prototype);
+  document_.offered.emplace(prototype.type->name, &prototype);
 }
 
 void Builder::connect(std::string_view field, std::string_view interfaceField, std::size_t offset) {
@@ -179,6 +181,11 @@ void Builder::closeScope() {
   }
   std::stable_sort(body().connections.begin(), body().connections.end(),
                    [](const Connection& a, const Connection& b) { return a.inner.node < b.inner.node; });
+  for (const auto& [node, prototype] : body().expansions) {
+    const bool leadsToInline =
+        prototype == nullptr || (prototype->body != nullptr && prototype->body->passesToInline);
+    body().passesToInline |= leadsToInline && !body().connectionsOf(node).empty();
+  }
   scopes_.pop_back();
 }
 

@@ -58,6 +58,13 @@ struct Body {
     return found == names->nodes.end() ? NodeId::null : NodeId{found->second};
   }
 
+  [[nodiscard]] List<Connection> connectionsOf(NodeId node) const {
+    const auto first = std::partition_point(connections.begin(), connections.end(),
+                                            [&](const Connection& it) { return it.inner.node < node; });
+    return {first, std::find_if(first, connections.end(),
+                                [&](const Connection& it) { return it.inner.node != node; })};
+  }
+
   std::vector<Node> nodes;
   std::vector<FieldValue> values;
   std::vector<NodeId> roots;
@@ -73,6 +80,8 @@ struct Body {
   std::vector<RejectedRoute> rejectedRoutes;
   int version = 0;
   bool hasScript = false;
+  /// IS leads from its interface to an Inline, perhaps through other PROTOs.
+  bool passesToInline = false;
 };
 
 struct Prototype {
@@ -91,8 +100,8 @@ struct Document {
   /// The file's own is the first.
   std::deque<Body> bodies{1};
   std::deque<Prototype> prototypes;
-  /// The PROTOs and EXTERNPROTOs that other files can ask for, in order.
-  std::vector<Prototype*> offered;
+  /// The PROTOs that other files can ask for: the first of each name, and for no name the very first.
+  NameMap<const Prototype*> offered;
   /// The types that its PROTOs and Scripts declare.
   std::vector<std::shared_ptr<const NodeType>> types;
   bool isComplete = false;

@@ -103,7 +103,10 @@ class ElementReader {
 
   void readDeclaration(Element element) {
     const std::string_view name = attribute(element, "name");
-    const std::optional<Access> access = accessNamed(attribute(element, "accessType"));
+    // Shaders written for X3DOM leave it out.
+    const std::optional<Access> access = element.attribute("accessType").empty()
+                                             ? Access::inputOutput
+                                             : accessNamed(attribute(element, "accessType"));
     const std::optional<FieldType> type = fieldTypeNamed(attribute(element, "type"));
     if (!access || !type) {
       const char* faulty = access ? "type" : "accessType";

@@ -4,6 +4,8 @@
 #include "engine/spelling.hpp"
 #include "parsers/routes.hpp"
 
+#include <x3flow/text.hpp>
+
 #include <fmt/core.h>
 
 namespace x3flow {
@@ -20,16 +22,55 @@ const FieldValue* urlsToLoad(const NodeType& type, List<FieldValue> values) {
   return load == nullptr || load->value.as<bool>() ? findValue(values, type.indexOf("url")) : nullptr;
 }
 
+bool mayChooseFile(const FieldValue& argument) {
+  return argument.value.type() == FieldType::MFString || argument.value.type() == FieldType::SFBool;
+}
+
 constexpr const char* recursiveInline = "this Inline is recursive: the file that it loads leads back here";
 
 }  // namespace
 
 void Expander::expandScene(const Document& document) {
   const Body& body = document.bodies.front();
-  graph_.nodes.reserve(sizeOf(body, {}));
+  graph_.nodes.reserve(sizeOf(body, {}, {}));
   graph_.values.reserve(body.values.size());
   graph_.routes.reserve(body.routes.size());
   expand(body, NodeId::null, 0, {});
+  graph_.sortForwards();
+  refuseTooManyWires();
+  if (hasPlaceholders_) replacePlaceholders();
+}
+
+// Each ROUTE to an instance's input becomes one to each field that the input feeds.
+void Expander::refuseTooManyWires() const {
+  if (graph_.forwards.empty()) return;
+  const std::uint64_t most = library_.options().maxNodes / 4;
+  std::uint64_t added = 0;
+  std::vector<FieldRef> receivers;
+  for (const Route& route : graph_.routes) {
+    if (graph_.info(route.to).access != Access::inputOnly) continue;
+    receivers.clear();
+    graph_.collectReceivers(route.to, receivers);
+    added += receivers.size() - 1;
+    if (added <= most) continue;
+    library_.sources().fail(
+        route.place,
+        fmt::format(
+            "IS makes more than {} further ROUTEs of those to PROTO instances; --max-nodes raises this limit",
+            most));
+  }
+}
+
+void Expander::replacePlaceholders() {
+  std::vector<NodeId> nodes;
+  for (FieldValue& written : graph_.values) {
+    const FieldType type = written.value.type();
+    if (scalarOf(type) != Scalar::Node) continue;
+    nodes.clear();
+    for (const NodeId listed : written.value.view<NodeId>()) nodes.push_back(graph_.resolve(listed));
+    if (isMultiple(type)) std::erase(nodes, NodeId::null);
+    written.value = Value::of(List<NodeId>(nodes), type);
+  }
 }
 
 // A URL is relative to the file that wrote it, which IS may make another than the Inline's.
@@ -51,39 +92,59 @@ const Body* Expander::bodyOfInline(NodeId node) {
   const FieldValue* written = graph_.written({node, graph_.typeOf(node).indexOf("url")});
   const bool isAsWritten = written != nullptr && written->value == wish->second.urls;
   const FieldValue urls{0, isAsWritten ? written->place : graph_[node].place, wish->second.urls};
-  return bodyAt(&urls, graph_.nameOf(node));
+  try {
+    const Body* body = bodyAt(&urls, graph_.nameOf(node));
+    if (body != nullptr) sizeOf(*body, graph_[node].place, {});
+    return body;
+  } catch (const LoadError& error) {
+    std::erase_if(sizes_, [](const auto& it) { return !it.second; });
+    library_.warnOfFailedInline(graph_, node, error);
+    return nullptr;
+  }
 }
 
-// An Inline whose fields come through IS is counted when it is reached.
-std::uint64_t Expander::sizeOf(const Body& body, Place place) {
-  if (const auto [known, isNew] = sizes_.try_emplace(&body); !isNew) {
+// `given` has an instance's values, on which the Inlines in its body may depend through IS.
+std::uint64_t Expander::sizeOf(const Body& body, Place place, List<FieldValue> given) {
+  std::pair key(&body, std::string());
+  for (const FieldValue& argument : body.passesToInline ? given : List<FieldValue>()) {
+    if (!mayChooseFile(argument)) continue;
+    appendClassic(key.second.append(fmt::format(" {} {} ", argument.field, argument.place.file)),
+                  argument.value, nullptr);
+  }
+  if (const auto [known, isNew] = sizes_.try_emplace(key); !isNew) {
     if (!known->second) library_.sources().fail(place, recursiveInline);
     return *known->second;
   }
   std::uint64_t size = body.nodes.size();
+  std::vector<FieldValue> values;
   for (const auto& [id, prototype] : body.expansions) {
     const Node& node = body.nodes[indexOf(id)];
-    const auto connected =
-        std::partition_point(body.connections.begin(), body.connections.end(),
-                             [&, it = id](const Connection& c) { return c.inner.node < it; });
-    const Body* inner = nullptr;
-    if (prototype != nullptr) {
-      inner = prototype->body;
-    } else if (connected == body.connections.end() || connected->inner.node != id) {
-      inner = bodyAt(
-          urlsToLoad(*node.type, List<FieldValue>(body.values).subspan(node.firstValue, node.valueCount)),
-          body.names->ofNode[indexOf(id)]);
+    values.clear();
+    if (prototype == nullptr || (prototype->body != nullptr && prototype->body->passesToInline)) {
+      // The first value for a field counts.
+      for (const Connection& connection : body.connectionsOf(id)) {
+        if (const FieldValue* outer = findValue(given, connection.outer))
+          values.push_back({connection.inner.field, outer->place, outer->value});
+      }
+      const List<FieldValue> own = List<FieldValue>(body.values).subspan(node.firstValue, node.valueCount);
+      values.insert(values.end(), own.begin(), own.end());
+      if (prototype != nullptr)
+        values.insert(values.end(), prototype->defaults.begin(), prototype->defaults.end());
     }
+    const Body* inner = prototype != nullptr
+                            ? prototype->body
+                            : bodyAt(urlsToLoad(*node.type, values), body.names->ofNode[indexOf(id)]);
     if (inner == nullptr) continue;
     const Library::Nesting nesting(library_, node.place);
-    size += sizeOf(*inner, node.place);
+    size += sizeOf(*inner, node.place, values);
     if (size > library_.options().maxNodes) library_.failTooManyNodes(node.place);
   }
-  return sizes_[&body].emplace(size);
+  return sizes_[key].emplace(size);
 }
 
 void Expander::expand(const Body& body, NodeId owner, std::uint32_t firstDefault, Place place) {
-  if (nodeCount_ + sizeOf(body, place) > library_.options().maxNodes) library_.failTooManyNodes(place);
+  const List<FieldValue> given = owner != NodeId::null ? graph_.valuesOf(owner) : List<FieldValue>();
+  if (nodeCount_ + sizeOf(body, place, given) > library_.options().maxNodes) library_.failTooManyNodes(place);
   nodeCount_ += body.nodes.size();
   const auto former = history_.firstNodes.find({owner, &body});
   const Frame frame{
@@ -182,10 +243,16 @@ void Expander::connect(FieldRef inner, FieldRef outer, Place place, std::uint32_
   const FieldInfo& field = graph_.info(inner);
   const Access outside = graph_.info(outer).access;
   if (outside == Access::inputOnly) {
-    graph_.forwards[outer.key()].push_back({inner, place});
+    graph_.forwards.push_back({outer, inner, place});
   } else if (outside == Access::inputOutput && field.access == Access::inputOutput) {
     addRoute(outer, inner, Route::Kind::share);
-    graph_.forwards.try_emplace(inner.key(), 1, Forward{outer, place});
+    // A field that IS two of the interface's has the first for its hub.
+    auto known = graph_.forwards.rbegin();
+    while (known != graph_.forwards.rend() && known->from != inner &&
+           (known->from.node == inner.node || known->to.node == inner.node))
+      ++known;
+    if (known == graph_.forwards.rend() || known->from != inner)
+      graph_.forwards.push_back({inner, outer, place});
     if (field.port != noPort && graph_.typeOf(inner.node).behaviour->ports[field.port].options.spontaneous) {
       addRoute(inner, outer, Route::Kind::connection);
     }
@@ -200,6 +267,7 @@ void Expander::resolvePlaceholders(const Frame& frame) {
   const auto standFor = [&](NodeId placeholder, NodeId node) {
     graph_.nodes[indexOf(frame.global(placeholder))].contents = indexOf(node);
   };
+  hasPlaceholders_ |= !frame.body->outerUses.empty() || !frame.body->imports.empty();
   for (const OuterUse& use : frame.body->outerUses) {
     // The file of an EXTERNPROTO is not itself in the scene, so its nodes are NULL.
     const auto outer =
@@ -256,7 +324,8 @@ void Expander::addImportedRoute(const Frame& frame, const ImportedRoute& route) 
     made->scope = frame.scope;
     graph_.routes.push_back(*made);
   } else {
-    graph_.rejectedRoutes.push_back({from, to, route.to.nodeName, route.to.field, route.place, frame.scope});
+    graph_.rejectedRoutes.push_back({from, to, route.to.nodeName, route.to.field, route.place, frame.scope,
+                                     from == NodeId::null || to == NodeId::null});
   }
 }
 

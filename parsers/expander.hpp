@@ -44,7 +44,7 @@ class Expander {
     [[nodiscard]] Value global(const Value& value) const { return shifted(value, firstNode); }
   };
 
-  std::uint64_t sizeOf(const Body& body, Place place);
+  std::uint64_t sizeOf(const Body& body, Place place, List<FieldValue> given);
   const Body* bodyAt(const FieldValue* urls, std::string_view name);
   const Body* bodyOfInline(NodeId node);
   void expand(const Body& body, NodeId owner, std::uint32_t firstDefault, Place place);
@@ -52,6 +52,8 @@ class Expander {
   std::vector<std::uint32_t> copyNodes(const Frame& frame, NodeId owner);
   void connect(FieldRef inner, FieldRef outer, Place place, std::uint32_t scope);
   void resolvePlaceholders(const Frame& frame);
+  void replacePlaceholders();
+  void refuseTooManyWires() const;
   void addRoutes(const Frame& frame);
   void addImportedRoute(const Frame& frame, const ImportedRoute& route);
 
@@ -62,8 +64,9 @@ class Expander {
   std::vector<Frame> frames_;
   /// By scope.
   std::vector<const Body*> bodies_;
-  /// Nodes after expansion; nothing while it is being counted.
-  std::unordered_map<const Body*, std::optional<std::uint64_t>> sizes_;
+  bool hasPlaceholders_ = false;
+  /// Nodes after expansion, by body and any arguments that matter; nothing while it is being counted.
+  std::map<std::pair<const Body*, std::string>, std::optional<std::uint64_t>> sizes_;
 };
 
 }  // namespace x3flow

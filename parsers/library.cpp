@@ -76,6 +76,24 @@ const Document& Library::readFirst(Text text, const fs::path& path) {
   return *lookup.document;
 }
 
+// A file that fails is not read again, however many Inlines ask for it while the scene runs.
+template <class ReadText>
+void Library::readOnce(ReadText&& readText, const fs::path& path, Place place, Lookup& lookup) {
+  const Nesting nesting(*this, place, levelsPerFile);
+  try {
+    read(readText(), path, lookup);
+  } catch (const LoadError&) {
+    lookup.error = std::current_exception();
+    throw;
+  }
+}
+
+void Library::warnOfFailedInline(const SceneGraph& graph, NodeId node, const LoadError& error) {
+  sources_.warn(Problem::missingFile, graph[node].place,
+                fmt::format("Inline {} stays empty: {}: {}", graph.pathOf(node),
+                            toString(error.diagnostic().location), error.diagnostic().message));
+}
+
 void Library::read(Text text, const fs::path& path, Lookup& lookup) {
   const Encoding encoding = encodingOf(text.view());
   if (encoding > Encoding::json) {
@@ -114,10 +132,10 @@ Library::Lookup Library::openResource(std::string_view url, Place place) {
   }
   if (!resource) return {nullptr, "was not found"};
   const auto [entry, isNew] = byPath_.try_emplace(resource->name);
-  if (isNew) {
-    const Nesting nesting(*this, place, levelsPerFile);
-    read(Text(resource->bytes, resource->name, options_.maxFileSize), resource->name, entry->second);
-  }
+  if (entry->second.error) std::rethrow_exception(entry->second.error);
+  if (isNew)
+    readOnce([&] { return Text(resource->bytes, resource->name, options_.maxFileSize); }, resource->name,
+             place, entry->second);
   return entry->second;
 }
 
@@ -126,17 +144,17 @@ const Library::Lookup& Library::openFile(const fs::path& path, Place place) {
   const fs::path real = fs::weakly_canonical(path, error);
   const auto [entry, isNew] = byPath_.try_emplace(error ? path : real);
   Lookup& lookup = entry->second;
+  if (lookup.error) std::rethrow_exception(lookup.error);
   if (!isNew) return lookup;
   if (!options_.root.empty() && (error || !isInside(real, options_.root))) {
     lookup.failure = "is outside the root directory";
   } else if (!fs::is_regular_file(path, error)) {
     lookup.failure = fs::exists(path, error) ? "is not a regular file" : "was not found";
   } else {
-    const Nesting nesting(*this, place, levelsPerFile);
     // With a link on the way, the shorter name could mean another file.
     const fs::path shorter = path.lexically_normal();
-    read(Text::read(path, options_.maxFileSize), fs::equivalent(shorter, path, error) ? shorter : path,
-         lookup);
+    readOnce([&] { return Text::read(path, options_.maxFileSize); },
+             fs::equivalent(shorter, path, error) ? shorter : path, place, lookup);
   }
   return lookup;
 }
@@ -163,11 +181,8 @@ const Prototype* Library::findDefinition(const Prototype& external, std::string&
       continue;
     }
     const std::string_view name = fragmentOf(url);
-    const std::vector<Prototype*>& offered = lookup.document->offered;
-    auto found = std::find_if(offered.begin(), offered.end(), [&](const Prototype* it) {
-      return !it->isExternal && (name.empty() || it->type->name == name);
-    });
-    if (found != offered.end()) return *found;
+    const NameMap<const Prototype*>& offered = lookup.document->offered;
+    if (const auto found = offered.find(name); found != offered.end()) return found->second;
     if (!lookup.document->isComplete) {
       sources_.fail(external.place, fmt::format("EXTERNPROTO {} is recursive: {} uses it before defining it",
                                                 external.type->name, quote(url)));

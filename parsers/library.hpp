@@ -34,6 +34,8 @@ class Library {
     std::uint32_t levels_;
   };
 
+  /// For one that was to be loaded while the scene runs.
+  void warnOfFailedInline(const SceneGraph& graph, NodeId node, const LoadError& error);
   [[noreturn]] void failTooDeep(Place place) const;
   [[noreturn]] void failTooManyNodes(Place place) const;
 
@@ -48,11 +50,15 @@ class Library {
   struct Lookup {
     const Document* document = nullptr;
     std::string failure;
+    /// What reading it threw.
+    std::exception_ptr error;
   };
 
   const Lookup& open(std::string_view url, Place place);
   Lookup openResource(std::string_view url, Place place);
   const Lookup& openFile(const std::filesystem::path& path, Place place);
+  template <class ReadText>
+  void readOnce(ReadText&& readText, const std::filesystem::path& path, Place place, Lookup& lookup);
   void read(Text text, const std::filesystem::path& path, Lookup& lookup);
   const Prototype* findDefinition(const Prototype& external, std::string& failures);
 

@@ -14,9 +14,7 @@ class LooseEnds {
  public:
   LooseEnds(Findings& findings, const CheckOptions& options)
       : findings_(findings), wiring_(findings.wiring), graph_(findings.graph), options_(options) {
-    for (const auto& [outer, forwards] : graph_.forwards) {
-      for (const Forward& forward : forwards) offered_.insert(forward.to.key());
-    }
+    for (const Forward& forward : graph_.forwards) offered_.insert(forward.to.key());
     for (const RejectedRoute& route : graph_.rejectedRoutes) meantToSend_.insert(route.from);
     for (const Scope& scope : graph_.scopes) {
       for (const auto& [name, local] : scope.names->exports)

@@ -1,8 +1,9 @@
 // What depends on each Script.
 #include "analysis/check/findings.hpp"
-#include "analysis/testing/script_guard.hpp"
 
 #include <fmt/core.h>
+
+#include <unordered_set>
 
 namespace x3flow {
 namespace {
@@ -54,7 +55,7 @@ void findScripts(Findings& findings) {
     findings.add(Problem::script, false, graph[script].place,
                  findings.wiring.describe(script) + " is not executed" + dependants,
                  fmt::format("in a test, `stub {}` and play its outputs; in a host, attach a behaviour to it",
-                             ScriptGuard::stubNameOf(graph, script)));
+                             stubNameOf(graph, script)));
   }
 }
 

@@ -17,14 +17,22 @@ void Coverage::add(const Run& run) {
   const SceneGraph& graph = program.graph;
   const std::scoped_lock lock(mutex_);
   std::unordered_map<std::uint32_t, decltype(routes_)::mapped_type*> files;
-  for (const Route& route : graph.routes) {
-    if (route.kind != Route::Kind::written) continue;
-    auto*& file = files[route.place.file];
+  const auto entryAt = [&](Place place) {
+    auto*& file = files[place.file];
     std::error_code unknown;
     if (file == nullptr)
-      file =
-          &routes_[std::filesystem::weakly_canonical(graph.sources.name(route.place.file), unknown).string()];
-    const auto [entry, isNew] = file->try_emplace(route.place.offset);
+      file = &routes_[std::filesystem::weakly_canonical(graph.sources.name(place.file), unknown).string()];
+    return file->try_emplace(place.offset);
+  };
+  for (const RejectedRoute& route : graph.rejectedRoutes) {
+    if (!route.isWaiting) continue;
+    const auto [entry, isNew] = entryAt(route.place);
+    if (isNew)
+      entry->second = {graph.sources.lineOf(route.place), "... TO " + route.toName + '.' + route.toField};
+  }
+  for (const Route& route : graph.routes) {
+    if (route.kind != Route::Kind::written) continue;
+    const auto [entry, isNew] = entryAt(route.place);
     if (run.cascade.state().sentAt[program.outletAt(program.senderOf(route.from).value()).slot] != 0) {
       entry->second.reset();
     } else if (isNew) {

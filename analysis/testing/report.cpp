@@ -54,9 +54,10 @@ std::string toString(const TestReport& report) {
     if (!result.passed())
       text += printable((result.error ? "ERROR " : "FAIL ") + result.path.string()) + '\n' +
               failuresOf(result, "  ");
-    if (result.wroteTrace)
-      text += printable("wrote " + std::filesystem::path(result.path).replace_extension(".trace").string()) +
-              '\n';
+    if (!result.tracedEvents) continue;
+    text += printable(fmt::format("wrote {} events to {}", *result.tracedEvents,
+                                  std::filesystem::path(result.path).replace_extension(".trace").string())) +
+            '\n';
   }
   for (const UnfiredRoute& route : report.unfiredRoutes) {
     text += printable(fmt::format("{}: no test fired ROUTE {}", toString(route.location), route.text)) + '\n';

@@ -36,12 +36,9 @@ std::vector<FieldRef> ScriptGuard::reached(const Run& run) {
   return found;
 }
 
-std::string ScriptGuard::stubNameOf(const SceneGraph& graph, NodeId script) {
-  NodeId named = script;
-  for (NodeId node = script; node != NodeId::null; node = graph.ownerOf(node)) {
-    if (graph.nameOf(node).empty()) named = graph.ownerOf(node);
-  }
-  return named == NodeId::null ? "*" : graph.pathOf(named);
+std::string ScriptGuard::stubFor(const SceneGraph& graph, NodeId script) const {
+  while (indexOf(script) >= loadedNodes_) script = graph.ownerOf(script);
+  return stubNameOf(graph, script);
 }
 
 }  // namespace x3flow

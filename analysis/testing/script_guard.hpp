@@ -10,17 +10,20 @@ namespace x3flow {
 
 class ScriptGuard {
  public:
-  explicit ScriptGuard(const TestBody& test)
-      : stubsAll_(test.stubsAll), stubs_(test.stubs.begin(), test.stubs.end()) {}
+  ScriptGuard(const TestBody& test, const SceneGraph& loaded)
+      : loadedNodes_(loaded.nodes.size()),
+        stubsAll_(test.stubsAll),
+        stubs_(test.stubs.begin(), test.stubs.end()) {}
 
   /// After each step: a field of each Script that is reached for the first time.
   std::vector<FieldRef> reached(const Run& run);
-  /// The name to stub it by, which for a Script without one is that of what holds it.
-  static std::string stubNameOf(const SceneGraph& graph, NodeId script);
+  /// A test can only name what is there at the load.
+  [[nodiscard]] std::string stubFor(const SceneGraph& graph, NodeId script) const;
 
  private:
   [[nodiscard]] bool isGuarded(const SceneGraph& graph, FieldRef field) const;
 
+  std::size_t loadedNodes_;
   bool stubsAll_;
   std::unordered_set<NodeId> stubs_;
   std::shared_ptr<const Program> program_;

@@ -48,10 +48,25 @@ class BodyReader {
     if (line.startsWithWord()) return;
     const Span when = line.span();
     if (line.take("expect")) return readExpectation(line, when);
+    requireInTime({when.from, when.from}, "played");
     playback_.timeline.add(line, when, world_);
   }
 
  private:
+  /// A Script's input counts too, if it is named in full.
+  std::vector<AnyField> observable(const std::string& pattern) {
+    const bool isOne = pattern.find('*') == std::string::npos && pattern.find('.') != std::string::npos;
+    return isOne && isObservable(graph_, findField(graph_, pattern)) ? std::vector{world_.field(pattern)}
+                                                                     : world_.fields(pattern);
+  }
+
+  void requireInTime(const Span& when, std::string_view fate) const {
+    if (heading_.until && !hasReached(*heading_.until, when.to)) {
+      throw SyntaxError(0,
+                        fmt::format("this is never {}, since the test runs until {}", fate, *heading_.until));
+    }
+  }
+
   void readStubs(Line& line) {
     do {
       const std::string pattern = line.name("a Script's name");
@@ -75,13 +90,13 @@ class BodyReader {
     std::vector<AnyField> fields;
     std::optional<double> within;
     while (!line.in.atEnd() && !(within = readTolerance(line))) {
-      const std::vector<AnyField> matched = world_.fields(line.name("Node.field"));
+      const std::vector<AnyField> matched = observable(line.name("Node.field"));
       fields.insert(fields.end(), matched.begin(), matched.end());
     }
     line.expectEnd();
-    if (fields.empty()) fields = world_.routedFields();
-    if (fields.empty())
-      throw Error("the scene's own file has no ROUTEs, so `snapshot` needs the names of fields");
+    if (fields.empty() && graph_.routes.empty() && !graph_.reloader)
+      throw Error("the scene has no ROUTEs, so `snapshot` needs the names of fields");
+    if (fields.empty()) body_.tracesAll.emplace(within);
     for (const AnyField field : fields) body_.traced.push_back({field, within});
   }
 
@@ -92,14 +107,11 @@ class BodyReader {
                                                  : Kind::value,
                             line.number(), playback_.frameAt(when.from)};
     expectation.last = std::max(expectation.first, playback_.frameBy(when.to));
-    if (heading_.until && !hasReached(*heading_.until, when.to)) {
-      throw SyntaxError(0,
-                        fmt::format("this is never checked, since the test runs until {}", *heading_.until));
-    }
+    requireInTime(when, "checked");
     const std::string name = line.name("Node.field");
+    if (expectation.kind != Kind::noEvent) world_.field(name);
     const std::vector<AnyField> fields =
-        expectation.kind == Kind::noEvent ? world_.fields(name) : std::vector{world_.field(name)};
-    WorldState::of(world_).readable(fields.front());
+        expectation.kind == Kind::value ? world_.fields(name) : observable(name);
     if (expectation.kind == Kind::value || (expectation.kind == Kind::someEvent && !line.in.atEnd())) {
       expectation.value = line.value(world_.type(fields.front()), world_);
       expectation.isNow = !expectation.value;

@@ -59,6 +59,8 @@ struct TestBody {
   /// The first `snapshot` line; 0 without one.
   std::uint32_t snapshotLine = 0;
   std::vector<TracedField> traced;
+  /// For a `snapshot` without names: its tolerance.
+  std::optional<std::optional<double>> tracesAll;
   /// Scripts, and the instances and Inlines that hold them.
   std::vector<NodeId> stubs;
   bool stubsAll = false;

@@ -33,20 +33,22 @@ class TestRun {
         playback_(scene, heading.fps, {.origin = heading.origin ? heading.origin : options.origin}),
         world_(playback_.world),
         body_(heading, playback_),
-        columns_(world_, body_.traced),
-        guard_(body_),
+
+        guard_(body_, scene.program()->graph),
         tracePath_(fs::path(heading.file).replace_extension(".trace")) {
     for (const Expectation& expectation : body_.expectations) {
-      if (expectation.kind != Expectation::Kind::value) world_.watch(expectation.field);
+      if (expectation.kind != Expectation::Kind::value) WorldState::of(world_).watch(expectation.field);
     }
+    columns_.choose(world_, body_);
   }
 
   void run(Coverage* coverage) {
     failOn(world_.scene().warnings());
     openTrace();
-    const WorldState& state = WorldState::of(world_);
+    WorldState& state = WorldState::of(world_);
     while (playback_.frames() <= body_.lastFrame) {
       if (coverage != nullptr && !state.run->cascade.state().reloads.empty()) coverage->add(*state.run);
+      if (state.carryOutReloads()) columns_.choose(world_, body_);
       playback_.step();
       for (const FieldRef field : guard_.reached(*state.run)) failOnScript(field);
       checkExpectations();
@@ -88,7 +90,7 @@ class TestRun {
     fail(graph.sources.lineOf(graph[field.node].place),
          fmt::format("{} at {:g} s: an event reached a Script, which a browser would run; add `stub {}`, and "
                      "play its outputs",
-                     graph.pathOf(field), world_.time(), ScriptGuard::stubNameOf(graph, field.node)),
+                     graph.pathOf(field), world_.time(), guard_.stubFor(graph, field.node)),
          state.handleOf(field));
   }
 
@@ -160,7 +162,7 @@ class TestRun {
     AtomicFile file(tracePath_);
     file.write(writer_->text());
     file.commit();
-    result_.wroteTrace = true;
+    result_.tracedEvents = writer_->eventCount();
   }
 
   /// With --update a trace may be anything, a merge conflict included, except the work of a later x3flow.

@@ -95,11 +95,18 @@ std::int32_t readVersion(Line& line) {
 
 }  // namespace
 
-TraceColumns::TraceColumns(World& world, List<TracedField> traced) {
-  // A later line's tolerance replaces an earlier one's.
+void TraceColumns::choose(World& world, const TestBody& test) {
+  WorldState& state = WorldState::of(world);
   std::map<std::uint32_t, Column> unique;
-  for (const auto& [field, within] : traced)
+  const auto add = [&](AnyField field, std::optional<double> within) {
     unique.insert_or_assign(field.index(), Column{labelOf(world, field), field, world.type(field), within});
+  };
+  for (const FieldRef ref : test.tracesAll ? observedFields(state.graph()) : std::vector<FieldRef>())
+    add(state.handleOf(ref), *test.tracesAll);
+  // A later line's tolerance replaces an earlier one's.
+  for (const auto& [field, within] : test.traced) add(field, within);
+  columns_.clear();
+  byField_.clear();
   for (auto& entry : unique) columns_.push_back(std::move(entry.second));
   std::stable_sort(columns_.begin(), columns_.end(),
                    [](const Column& a, const Column& b) { return a.label < b.label; });
@@ -114,7 +121,7 @@ TraceColumns::TraceColumns(World& world, List<TracedField> traced) {
   byField_.resize(unique.empty() ? 0 : unique.rbegin()->first + 1);
   for (const Column& column : columns_) {
     byField_[column.field.index()] = &column;
-    world.watch(column.field);
+    state.watch(column.field);
   }
 }
 
@@ -143,6 +150,7 @@ TraceWriter::TraceWriter(TraceColumns& columns, double fps)
 void TraceWriter::addFrame(const World& world) {
   const auto events = columns_.events(world);
   if (events.empty()) return;
+  eventCount_ += events.size();
   const std::string time = fmt::format("{:.{}f} ", world.time(), decimals_);
   for (const auto& [column, value] : events) {
     appendValue(text_.append(time).append(column->label).append(1, ' '), *value, world.scene());
@@ -177,10 +185,10 @@ TraceReader::TraceReader(const std::filesystem::path& path, TraceColumns& column
 void TraceReader::refuseNewer(const std::filesystem::path& path) {
   const Text text = Text::read(path, LoadOptions().maxFileSize);
   const std::string file = path.string();
-  if (!text.view().starts_with("x3flow trace")) return;
   Line(text.view(), file).readNext([](Line& line) {
-    if (readVersion(line) > traceVersion)
+    if (line.take("x3flow") && line.take("trace") && !line.take(std::to_string(traceVersion))) {
       throw Error("a later x3flow wrote this trace, so it is left as it is");
+    }
   });
 }
 
@@ -196,24 +204,32 @@ void TraceReader::readEvent(Line& line) {
   if (event.frame < std::exchange(lastFrame_, event.frame))
     throw Error("this line is earlier than the one before it");
   event.label = line.rawName("Node.field");
-  event.column = columns_.find(event.label);
   if (line.in.atEnd()) line.in.unexpected("a value");
   event.text = line.rest();
-  if (line.take("digest")) {
-    line.get<std::int32_t>();
-    line.name("a digest");
-    line.expectEnd();
-    event.text = event.text.substr(0, event.text.find(" #"));
-  } else if (event.column != nullptr && scalarOf(event.column->type) < Scalar::String &&
-             !line.take("overflow")) {
-    event.value = line.in.value(event.column->type);
-    line.expectEnd();
+  if (!line.take("digest")) return;
+  line.get<std::int32_t>();
+  line.name("a digest");
+  line.expectEnd();
+  event.text = event.text.substr(0, event.text.find(" #"));
+}
+
+std::optional<Value> TraceReader::numbersOf(const Expected& expected) {
+  const bool isText = expected.text.starts_with("digest") || expected.text == "overflow";
+  if (expected.column == nullptr || scalarOf(expected.column->type) >= Scalar::String || isText)
+    return std::nullopt;
+  try {
+    values_.reset(expected.text);
+    std::optional<Value> value = values_.value(expected.column->type);
+    if (!values_.atEnd()) values_.unexpected("the end of the line");
+    return value;
+  } catch (const SyntaxError& error) {
+    throw LoadError(lineAt(expected.line), error.message);
   }
 }
 
 bool TraceReader::matches(const Expected& expected, const Value& actual, const Scene& scene) {
-  if (!isComparedAsText(actual))
-    return expected.value && agree(*expected.value, actual, expected.column->within);
+  const std::optional<Value> numbers = numbersOf(expected);
+  if (!isComparedAsText(actual)) return numbers && agree(*numbers, actual, expected.column->within);
   scratch_.clear();
   appendValue(scratch_, actual, scene);
   return scratch_ == expected.text;
@@ -228,7 +244,8 @@ std::optional<TraceReader::Difference> TraceReader::compareFrame(Playback& playb
   }
   World& world = playback.world;
   frame_.clear();
-  for (; next_ && next_->frame < playback.frames(); advance()) frame_.push_back(std::move(*next_));
+  for (; next_ && next_->frame < playback.frames(); advance())
+    frame_.emplace_back(*next_).column = columns_.find(next_->label);
   const auto byColumn = [](const Expected& a, const Expected& b) { return std::less()(a.column, b.column); };
   if (!std::is_sorted(frame_.begin(), frame_.end(), byColumn))
     std::stable_sort(frame_.begin(), frame_.end(), byColumn);
@@ -241,6 +258,7 @@ std::optional<TraceReader::Difference> TraceReader::compareFrame(Playback& playb
     const std::uint64_t rank = column == nullptr ? std::numeric_limits<std::uint64_t>::max()
                                                  : Wiring::rankOf(*world.scene().program(),
                                                                   WorldState::of(world)[column->field].ref);
+    if (expected != nullptr) numbersOf(*expected);
     if (first && rank >= firstRank) return;
     firstRank = rank;
     std::string got = column == nullptr   ? "the snapshot has no such field"
@@ -278,7 +296,10 @@ std::optional<TraceReader::Difference> TraceReader::compareEnd() {
 }
 
 void TraceReader::readRest() {
-  while (next_) advance();
+  for (; next_; advance()) {
+    next_->column = columns_.find(next_->label);
+    numbersOf(*next_);
+  }
 }
 
 }  // namespace x3flow

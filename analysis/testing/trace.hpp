@@ -18,7 +18,8 @@ class TraceColumns {
     std::optional<double> within;
   };
 
-  TraceColumns(World& world, List<TracedField> traced);
+  /// Again whenever an Inline has changed the scene.
+  void choose(World& world, const TestBody& test);
 
   /// The last step's events on these fields, in order.
   List<std::pair<const Column*, const Value*>> events(const World& world);
@@ -38,10 +39,12 @@ class TraceWriter {
   /// After each step.
   void addFrame(const World& world);
   [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] std::size_t eventCount() const { return eventCount_; }
 
  private:
   TraceColumns& columns_;
   int decimals_;
+  std::size_t eventCount_ = 0;
   std::string text_;
 };
 
@@ -74,13 +77,13 @@ class TraceReader {
     std::string_view label;
     const TraceColumns::Column* column = nullptr;
     std::string_view text;
-    /// Where it is numbers, written out.
-    std::optional<Value> value;
   };
 
   [[nodiscard]] Location lineAt(std::uint32_t line) const { return {file_, line}; }
   void advance();
   void readEvent(Line& line);
+  /// Nothing for what is compared as text.
+  std::optional<Value> numbersOf(const Expected& expected);
   bool matches(const Expected& expected, const Value& actual, const Scene& scene);
 
   std::string file_;
@@ -92,6 +95,7 @@ class TraceReader {
   std::uint64_t lastFrame_ = 0;
   std::vector<Expected> frame_;
   std::string scratch_;
+  Scanner values_;
 };
 
 }  // namespace x3flow

@@ -121,6 +121,14 @@ std::shared_ptr<NodeType> nativeDamperFor(const NodeType& declared, bool keepDef
     // An EXTERNPROTO may say `field` for what takes events, and the other way round.
     if (info.access != Access::inputOutput || field.names[0] != "eps") info.access = field.access;
     type->addAlias(std::string(field.names[2]), *index);
+    // A PROTO with a Script had to spell an exposedField as three.
+    if (field.access != Access::inputOutput && field.names[0] != "eps") continue;
+    for (const std::string& spelling : {"set_" + name, name + "_changed"}) {
+      const std::optional<FieldIndex> spelt = type->find(spelling);
+      if (!spelt || type->fields[*spelt].type != info.type) continue;
+      info.access = Access::inputOutput;
+      type->redirect(spelling, *index);
+    }
   }
   type->attach(kind->behaviour());
   type->check = checkDamper;

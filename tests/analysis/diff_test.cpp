@@ -34,7 +34,7 @@ TEST_CASE("diff reports the first divergence, at the field furthest upstream") {
   CHECK(result.divergence->field == "I.value_changed");
   CHECK(result.divergence->sides[0].outcome == "sends 2.25");
   CHECK(result.divergence->sides[1].outcome == "sends 3");
-  CHECK(result.divergence->sides[1].explanation.chain.size() == 2);
+  CHECK(result.divergence->sides[1].explanation.chain.size() == 3);
 }
 
 TEST_CASE("diff finds a ROUTE that has gone, a node that has, and a value that starts otherwise") {

@@ -48,6 +48,8 @@ TEST_CASE("why names the first dead link") {
   CHECK(ends(lamp(), "", "5: Clock.startTime <- Go.touchTime\n2: TouchSensor Go is untouched"));
   CHECK(ends(lamp("TouchSensor { enabled FALSE }"), "1 click Go", "2: TouchSensor Go is disabled\n"));
   CHECK(ends(lamp("TouchSensor { }", "enabled FALSE"), "1 click Go", "3: TimeSensor Clock is disabled\n"));
+  CHECK(ends(lamp(), "0 Go.enabled FALSE\n1 click Go\n2 Go.enabled TRUE",
+             "2: TouchSensor Go ignored the gesture at 1 s"));
   CHECK(ends(lamp(), "1 click Go", "3: TimeSensor Clock finished at 3 s\n"));
   CHECK(ends(lamp(), "1 click Go\n2 Clock.pauseTime now", "3: TimeSensor Clock is paused\n"));
   CHECK(ends(lamp("Script { outputOnly SFTime touchTime }"), "",

@@ -37,7 +37,7 @@ struct Bench {
                : std::to_string(result.failures[0].location.line) + ": " + result.failures[0].message;
   }
   bool record(std::string_view lines, const std::string& scene = lamp) {
-    return run(lines, scene, {.update = true}).wroteTrace;
+    return run(lines, scene, {.update = true}).tracedEvents.has_value();
   }
 
   ScratchFolder folder;
@@ -108,7 +108,7 @@ TEST_CASE_FIXTURE(Bench, "an event that reaches a Script fails a test, unless th
             "8: Logic.go at 1 s: an event reached a Script, which a browser would run; add `stub Logic`"));
   CHECK(has(outcome("stub Logic\n2 Logic.done FALSE\n2 expect Lamp.on FALSE", scripted), "add `stub Box`"));
   CHECK(outcome("stub Logic Box\n2 Logic.done FALSE\n2 expect Lamp.on FALSE", scripted) == "passed");
-  CHECK(outcome("until 0.5\n0 expect Lamp.on TRUE", scripted) == "passed");
+  CHECK(outcome("0 Go.enabled FALSE\n2 expect Lamp.on TRUE", scripted) == "passed");
 }
 
 const std::string snapshot = "until 4\nsnapshot Lamp.intensity Clock.isActive";
@@ -154,9 +154,9 @@ TEST_CASE_FIXTURE(Bench,
                replaced(replaced(recorded, "intensity 2", "intensity 3"), "3.00 Lamp", "<<<<<<< Lamp"));
   CHECK(has(outcome(snapshot), "error 9: expected a time in seconds"));
   CHECK(record(snapshot));
-  const std::string newer = replaced(recorded, "trace 1", "trace 2");
+  const std::string newer = "# a comment\n" + replaced(recorded, "trace 1", "trace 2");
   folder.write("t.trace", newer);
-  CHECK(outcome(snapshot) == "error 1: this trace has format 2, and this x3flow reads format 1");
+  CHECK(outcome(snapshot) == "error 2: this trace has format 2, and this x3flow reads format 1");
   CHECK(run(snapshot, lamp, {.update = true}).error);
   CHECK(readFile(trace) == newer);
 }
@@ -211,6 +211,42 @@ TEST_CASE_FIXTURE(Bench, "the test command searches, counts, lists unfired ROUTE
   CHECK(has(xml, R"(<testcase name="f&lt;&amp;>")"));
   CHECK(has(xml, R"(<failure message="Lamp.on at 1 s: expected FALSE, got TRUE">)"));
   CHECK(has(command({"test", folder / "deep/none"}).err, "cannot open"));
+}
+
+TEST_CASE_FIXTURE(Bench,
+                  "a snapshot without names sees which Viewpoint is bound, and what a Script is sent") {
+  const std::string scene =
+      lamp +
+      R"(Viewpoint { } DEF V1 Viewpoint { } DEF V2 Viewpoint { } DEF S Script { inputOnly SFTime a inputOnly SFTime b }
+                                      ROUTE Go.isActive TO V1.set_bind ROUTE Go.touchTime TO S.a)";
+  CHECK(record("stub S\nsnapshot", scene));
+  CHECK(outcome("stub S\nsnapshot\n1 expect event S.a now\n0..2 expect no S.b", scene) == "passed");
+  CHECK(has(outcome("stub S\nsnapshot", replaced(scene, "TO V1", "TO V2")),
+            "V2.isBound at 0.5 s: expected no event, got TRUE"));
+  CHECK(
+      has(outcome("stub S\nsnapshot", replaced(scene, "TO S.a", "TO S.b")), "S.b at 1 s: expected no event"));
+}
+
+TEST_CASE_FIXTURE(Bench, "tests see into an Inline that loads while they run") {
+  const std::string scene = lamp + "DEF L Inline { load FALSE url \"in.x3dv\" }";
+  const std::string inner = replaced(lamp, "cycleInterval 2", "loop TRUE");
+  folder.write("in.x3dv", inner);
+  CHECK(record("2 L.load TRUE\nsnapshot", scene));
+  CHECK(outcome("2 L.load TRUE\nsnapshot", scene) == "passed");
+  folder.write("in.x3dv", replaced(inner, "0 8", "0 12"));
+  CHECK(has(outcome("2 L.load TRUE\nsnapshot", scene), "L/Fade.value_changed at 2.5 s: expected 4, got 6"));
+  folder.write("in.x3dv", inner + "DEF S Script { inputOnly SFTime t } ROUTE Clock.time TO S.t");
+  CHECK(has(outcome("2 L.load TRUE\n3 expect L.load TRUE", scene), "add `stub L`"));
+}
+
+TEST_CASE_FIXTURE(Bench, "a line that is never played is an error, and --junit replaces only a report") {
+  CHECK(outcome("until 0.5\nsnapshot") == "error 3: this is never played, since the test runs until 0.5");
+  CHECK(outcome("1 expect Lamp.on TRUE") == "passed");
+  CHECK(has(command({"test", folder / "", "--junit", folder / "a scene.x3dv"}).err,
+            "which is no JUnit report"));
+  CHECK(readFile(folder / "a scene.x3dv") == lamp);
+  for (int round = 0; round < 2; ++round)
+    CHECK(command({"test", folder / "", "--junit", folder / "out.xml"}).status == 0);
 }
 
 }  // namespace

@@ -176,5 +176,13 @@ TEST_CASE("a damper PROTO runs natively if it holds a Script, and is otherwise e
           .to(2)["F.output_changed"] == Numbers{7});
 }
 
+TEST_CASE("an original damper takes a set_tau that its interface declares") {
+  Player play(
+      R"(EXTERNPROTO ScalarDamper [ eventIn SFFloat set_input eventOut SFFloat output_changed eventIn SFFloat set_tau ] "Dampers.wrl"
+                 DEF D ScalarDamper { })",
+      "0 D.set_tau 0.5\n1 D.set_input 1");
+  CHECK(play.to(2)["D.output_changed"] == Numbers{1 - std::exp(-2)});
+}
+
 }  // namespace
 }  // namespace x3flow::test

@@ -208,5 +208,65 @@ TEST_CASE("a warning names each node that will not send, and how many fields it 
   CHECK(Player(scene, "0 I/Logic.out 1 2 3").to(0)["B.translation"] == Numbers{1, 2, 3});
 }
 
+TEST_CASE("addChildren through IS changes the instance's children, which sends them") {
+  Player play(
+      R"(PROTO G [ inputOutput MFNode children [ ] inputOnly MFNode add ] { DEF X Group { children IS children addChildren IS add } }
+                 DEF A G { } DEF Out Group { } DEF C Shape { } ROUTE A.children TO Out.children)",
+      "0 A.add USE C");
+  play.to(0);
+  CHECK(play.text("A.children") + play.text("A/X.children") + play.text("Out.children") ==
+        "[USE C][USE C][USE C]");
+}
+
+TEST_CASE("a default that USEs a node from around its PROTO is that node") {
+  Player play(
+      "DEF Tr Transform { } PROTO L [ initializeOnly MFNode m [ USE Tr ] ] { DEF G Group { children IS m } } "
+      "DEF A L { }",
+      "1 A/G.removeChildren Tr");
+  CHECK(play.text("A/G.children") == "[USE Tr]");
+  CHECK(play.to(1).text("A/G.children") == "[]");
+}
+
+TEST_CASE("UNIT sees through IS, and into the original dampers") {
+  Player play(R"(UNIT length cm 0.01
+    PROTO P [ inputOutput SFVec3f to 0 0 0 inputOutput SFVec3f size 1 1 1 ] { DEF T Transform { translation IS to scale IS size } }
+    EXTERNPROTO PositionDamper [ outputOnly SFVec3f output_changed initializeOnly SFVec3f initial_output ] "absent"
+    DEF M P { to 100 0 0 } DEF D PositionDamper { initial_output 100 0 0 }
+    DEF I PositionInterpolator { key 0 keyValue 2 2 2 } ROUTE I.value_changed TO M.size)",
+              "0 I.set_fraction 0");
+  CHECK(play.to(0)["M/T.scale"] == Numbers{2, 2, 2});
+  CHECK(play["M.to"] == Numbers{1, 0, 0});
+  CHECK(play["D.output_changed"] == Numbers{1, 0, 0});
+}
+
+TEST_CASE("Inlines that double through IS are refused before they are expanded") {
+  ScratchFolder folder;
+  folder.write("i0", "#X3D V4.0 utf8\nGroup { }");
+  for (int i = 1; i <= 40; ++i) {
+    folder.write(
+        numbered("i#", i),
+        "#X3D V4.0 utf8\n" +
+            numbered(R"(PROTO L [ field MFString u [ ] ] { Inline { url IS u } } L { u "i@" } L { u "i@" })",
+                     i));
+  }
+  CHECK(has(command({"run", folder / "i40"}).err, "--max-nodes"));
+  CHECK(World(load(folder / "i3")).roots().size() == 2);
+}
+
+TEST_CASE("ROUTEs that IS multiplies count toward the limit") {
+  std::string scene = "#X3D V4.0 utf8\nPROTO P [ inputOnly SFBool in ] { " +
+                      repeated("PointLight { on IS in } ", 100) + "} DEF A P { }";
+  for (int i = 0; i < 100; ++i) scene += numbered(" DEF L# PointLight { } ROUTE L#.on TO A.in", i);
+  CHECK(loadText(scene, "scene", {.maxNodes = 40000}).warnings().empty());
+  CHECK_THROWS_AS(loadText(scene, "scene", {.maxNodes = 39000}), LoadError);
+}
+
+TEST_CASE("a shader's field without an accessType takes events") {
+  CHECK(Player("<X3D><Scene><ComposedShader DEF='S'><field name='k' type='SFFloat' "
+               "value='1'/></ComposedShader></Scene></X3D>",
+               "0 S.k 2")
+            .to(0)["S.k"] == Numbers{2});
+}
+
 }  // namespace
 }  // namespace x3flow::test

@@ -56,6 +56,10 @@ TEST_CASE_FIXTURE(Ramp, "-o replaces a file only with a whole result") {
   CHECK(readFile(output) == "  0.0000  T.fraction_changed  0\n");
   CHECK(folder.fileCount() == 2);
   CHECK(has(run({"-o", scene}).err, "would overwrite the input"));
+  CHECK(has(
+      command({"run", folder.write("outer.wrl", "#VRML V2.0 utf8\nInline { url \"ramp.wrl\" }"), "-o", scene})
+          .err,
+      "would overwrite the input"));
   CHECK(has(run({"-o", folder / "absent/out.txt"}).err, "cannot write"));
   CHECK(has(run({"-o", "/dev/full"}).err, "No space left"));
 }

@@ -22,9 +22,11 @@ std::vector<AnyField> chooseFields(World& world, const std::vector<std::string>&
 int run(const RunArguments& arguments) {
   std::vector<double> at = arguments.at;
   std::sort(at.begin(), at.end());
-  refuseToOverwrite({arguments.scene.path, arguments.scene.events}, arguments.output);
   Playback playback = arguments.scene.open(arguments.scene.path);
   World& world = playback.world;
+  std::vector<std::string> inputs = world.scene().files();
+  inputs.push_back(arguments.scene.events);
+  refuseToOverwrite(inputs, arguments.output);
   const double end = at.empty() ? arguments.until : at.back();
   const std::uint64_t last = at.empty() ? playback.frameBy(end) : playback.frameAt(end);
   const std::vector<AnyField> fields = chooseFields(world, arguments.watch);

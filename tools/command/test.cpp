@@ -1,12 +1,28 @@
 #include "tools/command/commands.hpp"
 #include "tools/command/output.hpp"
 
+#include <fstream>
 #include <set>
 
 namespace x3flow::command {
 
+namespace {
+
+// `--junit *.x3test` would otherwise cost a test.
+void refuseToOverwriteOtherFile(const std::string& report) {
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(report, missing)) return;
+  std::string start(512, '\0');
+  start.resize(static_cast<std::size_t>(
+      std::ifstream(report, std::ios::binary).read(start.data(), std::ssize(start)).gcount()));
+  if (!start.empty() && start.find("<testsuite") == std::string::npos)
+    throw Error("--junit would overwrite " + report + ", which is no JUnit report");
+}
+
+}  // namespace
+
 int test(const TestArguments& arguments) {
-  refuseToOverwrite(arguments.paths, arguments.junit);
+  refuseToOverwriteOtherFile(arguments.junit);
   // Opened first, so that a path that cannot be written is known before a long run.
   std::optional<Output> junit;
   if (!arguments.junit.empty()) junit.emplace(arguments.junit);

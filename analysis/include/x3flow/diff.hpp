@@ -31,7 +31,7 @@ struct DiffResult {
   std::optional<Divergence> divergence;
   std::size_t comparedFields = 0;
   std::uint64_t comparedEvents = 0;
-  /// Fields that one scene lacks. They are a divergence only where events end at them, or are watched.
+  /// Fields that one scene lacks. They are a divergence only if they are watched, or are more than machinery.
   std::vector<std::string> unmatched;
 };
 

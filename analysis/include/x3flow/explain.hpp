@@ -36,6 +36,7 @@ struct Explanation {
   /// Unless that event is in the frame asked for: the way upstream to the first dead link, and then any
   /// others.
   std::vector<Reason> silence;
+  bool hasMoved = false;
 };
 
 /// As of the first frame at or after `time`. Leaves the playback at some frame up to that one.

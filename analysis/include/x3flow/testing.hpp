@@ -41,7 +41,8 @@ struct TestResult {
   std::optional<Diagnostic> error;
   /// In order of time.
   std::vector<TestFailure> failures;
-  bool wroteTrace = false;
+  /// If its trace was written: how many events that holds.
+  std::optional<std::size_t> tracedEvents;
   double seconds = 0;
 };
 

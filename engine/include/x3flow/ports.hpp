@@ -203,7 +203,7 @@ template <class Node>
 class Reactions : public Kernel {
  public:
   explicit Reactions(const Family& family, const Node& original = Node())
-      : family_(family), nodes_(family.behaviour->reactsAsOne ? 1 : family.lanes.size(), original) {}
+      : family_(family), nodes_(family.behaviour->reactsAsOne ? 1 : family.usedLanes(), original) {}
 
   [[nodiscard]] std::unique_ptr<Kernel> clone() const override { return std::make_unique<Reactions>(*this); }
 

@@ -18,6 +18,8 @@ class Scene {
 
   /// What was wrong with the files, but did not stop the load.
   [[nodiscard]] const std::vector<Diagnostic>& warnings() const;
+  /// The files that it was read from, its own first.
+  [[nodiscard]] std::vector<std::string> files() const;
   /// `Name` or `Outer/Inner`, with `<Type>` for a node without a DEF name.
   [[nodiscard]] std::string name(NodeId node) const;
   /// Null if no node has that name.

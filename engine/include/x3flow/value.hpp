@@ -10,6 +10,10 @@
 
 namespace x3flow {
 
+namespace detail {
+struct Shortcuts;
+}
+
 class Value {
  public:
   /// SFBool FALSE.
@@ -96,6 +100,7 @@ class Value {
 
  private:
   friend class World;
+  friend struct detail::Shortcuts;
 
   template <class T>
   static constexpr bool isSmall = std::is_trivially_copyable_v<T> && sizeof(T) <= 16 && !isList(typeOf<T>);

@@ -34,7 +34,14 @@ class AnyField {
 
 /// A field whose name and type have been checked.
 template <class T>
-class Field : public AnyField {};
+class Field : public AnyField {
+ public:
+  Field() = default;
+
+ private:
+  friend class World;
+  explicit Field(AnyField checked) : AnyField(checked) {}
+};
 
 struct Event {
   AnyField field;
@@ -73,6 +80,10 @@ struct Shortcuts {
     bool takesEvents = false;
   };
   struct Letter {
+    Letter(std::uint32_t to, Value any) : handle(to), value(std::move(any)) {}
+    template <class T>
+    Letter(std::uint32_t to, const T& small, FieldType type) : handle(to), value(small, type) {}
+
     std::uint32_t handle;
     Value value;
   };
@@ -102,7 +113,7 @@ class World {
   template <class T>
   Field<T> as(AnyField field) const {
     requireType(field, typeOf<T>);
-    return {field};
+    return Field<T>(field);
   }
   template <class T>
   Field<T> field(std::string_view name) {
@@ -132,13 +143,14 @@ class World {
   T get(Field<T> field) {
     if constexpr (std::is_trivially_copyable_v<T> && !isList(typeOf<T>)) {
       const void* home = field.world_ == shortcuts_->id ? shortcuts_->entries[field.index_].value : nullptr;
-      if (home != nullptr) [[likely]] {
-        T value;
-        std::memcpy(static_cast<void*>(&value), home, sizeof value);
-        return value;
-      }
+      if (home == nullptr) [[unlikely]]
+        home = peek(field).data();
+      T value;
+      std::memcpy(static_cast<void*>(&value), home, sizeof value);
+      return value;
+    } else {
+      return peek(field).template as<T>();
     }
-    return peek(field).template as<T>();
   }
 
   // Running.
@@ -151,11 +163,11 @@ class World {
     if constexpr (Value::isSmall<T>) {
       if (field.world_ == shortcuts_->id && shortcuts_->entries[field.index_].takesEvents && isFinite(value))
           [[likely]] {
-        shortcuts_->outbox.push_back({field.index_, Value(value, shortcuts_->entries[field.index_].type)});
+        shortcuts_->outbox.emplace_back(field.index_, value, shortcuts_->entries[field.index_].type);
         return;
       }
     }
-    send(field, Value::of(value, type(field)));
+    sendChecked(field, value);
   }
   /// Tells the sensors what the user has done, for the next step.
   void act(const Gesture& gesture);
@@ -223,6 +235,10 @@ class World {
 
  private:
   friend struct WorldState;
+  template <class T>
+  [[gnu::noinline]] void sendChecked(AnyField field, const T& value) {
+    send(field, Value::of(value, type(field)));
+  }
   void requireType(AnyField field, FieldType wanted) const;
   /// Valid until the next call.
   const Value& peek(AnyField field);

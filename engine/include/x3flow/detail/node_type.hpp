@@ -67,6 +67,7 @@ class NodeType {
 
   FieldIndex add(FieldInfo field);
   void addAlias(std::string alias, FieldIndex field) { index_.emplace(std::move(alias), field); }
+  void redirect(const std::string& fieldName, FieldIndex field) { index_.at(fieldName) = field; }
   /// Binds the behaviour's ports to the fields of the same names. Throws Error if one does not fit.
   void attach(const Behaviour& attached);
 

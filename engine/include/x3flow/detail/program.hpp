@@ -36,6 +36,13 @@ struct Family {
     std::uint32_t vertex = none;
   };
 
+  /// Without the padding at the end.
+  [[nodiscard]] std::size_t usedLanes() const {
+    return static_cast<std::size_t>(
+        lanes.rend() -
+        std::find_if(lanes.rbegin(), lanes.rend(), [](const Lane& it) { return it.vertex != none; }));
+  }
+
   const Behaviour* behaviour = nullptr;
   /// Padded to whole blocks.
   std::vector<Lane> lanes;

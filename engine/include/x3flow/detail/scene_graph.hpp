@@ -60,17 +60,20 @@ struct Route {
   Kind kind = Kind::written;
 };
 
-/// A ROUTE that was dropped with a warning. An end whose name was not found is null.
+/// A ROUTE that was dropped with a warning, or that waits for an Inline. An end whose name was not found is
+/// null.
 struct RejectedRoute {
   NodeId from = NodeId::null;
   NodeId to = NodeId::null;
   std::string toName, toField;
   Place place;
   std::uint32_t scope = 0;
+  bool isWaiting = false;
 };
 
-/// `inner IS outer`, for events that go inward.
+/// Events sent to one field go to another instead. This is how IS carries them.
 struct Forward {
+  FieldRef from;
   FieldRef to;
   Place place;
 };
@@ -167,12 +170,12 @@ struct SceneGraph {
   [[nodiscard]] std::string pathOf(NodeId node) const;
   [[nodiscard]] std::string pathOf(FieldRef ref) const { return pathOf(ref.node) + '.' + info(ref).name; }
 
+  [[nodiscard]] List<Forward> forwardsOf(FieldRef ref) const;
+  void sortForwards();
   /// Appends the fields that receive what is sent to `ref`, following `forwards`.
   void collectReceivers(FieldRef ref, std::vector<FieldRef>& receivers) const;
   /// The field that an event changes: `children` for addChildren, and for most fields that field itself.
-  [[nodiscard]] FieldRef targetOf(FieldRef input) const {
-    return info(input).edit != nullptr ? FieldRef{input.node, info(input).edited} : input;
-  }
+  [[nodiscard]] FieldRef targetOf(FieldRef input) const;
   /// In the order of the routes.
   [[nodiscard]] std::vector<Wire> wires() const;
 
@@ -182,8 +185,8 @@ struct SceneGraph {
   std::vector<Route> routes;
   /// The scene's own is the first.
   std::vector<Scope> scopes;
-  /// By FieldRef::key: events sent to that field go to these instead. This is how IS carries them.
-  std::unordered_map<std::uint64_t, std::vector<Forward>> forwards;
+  /// By `from`.
+  std::vector<Forward> forwards;
   std::vector<RejectedRoute> rejectedRoutes;
   /// The types that the files declared.
   std::vector<std::shared_ptr<const NodeType>> declaredTypes;
