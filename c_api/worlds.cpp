@@ -95,12 +95,8 @@ const char* x3flow_world_warnings(x3flow_world* world) {
   return guardedText([&] { return linesOf(worldOf(world).warnings()); });
 }
 
-x3flow_snapshot* x3flow_snapshot_new() {
-  return made<x3flow_snapshot>([] { return Snapshot(); });
-}
-
-bool x3flow_save(x3flow_world* world, x3flow_snapshot* snapshot) {
-  return guarded([&] { worldOf(world).snapshot(given(snapshot)->snapshot); });
+x3flow_snapshot* x3flow_save(x3flow_world* world) {
+  return made<x3flow_snapshot>([&] { return worldOf(world).snapshot(); });
 }
 
 bool x3flow_restore(x3flow_world* world, const x3flow_snapshot* snapshot) {

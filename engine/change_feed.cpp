@@ -57,7 +57,7 @@ void ChangeFeed::findWritten(const Run& run, bool isNextFrame, bool goesOn) {
       }
     }
   } else {
-    for (const auto& [key, spot] : *fields.privateSpots()) {
+    for (const auto& [key, spot] : fields.privateSpots()) {
       if (state.sentAt[spot.slot] > stamp_) written_.push_back(key);
     }
     if (isAll) written_.insert(written_.end(), known_.begin(), known_.end());

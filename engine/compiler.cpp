@@ -203,7 +203,10 @@ class Compiler {
       if (port.access == Access::inputOnly) continue;
       column.type = port.name.empty() ? port.type : graph_.info(program_.fieldAt({id, 0, index})).type;
       column.stride = static_cast<std::uint32_t>(Store::cellSize(column.type));
-      column.first = {program_.slotCount, program_.initialStore.allocate(column.type, laneCount)};
+      // Vector loops write the outputs of whole blocks.
+      const bool isWrittenWhole = family.streamedPort != noPort && port.access == Access::outputOnly;
+      column.first = {program_.slotCount, program_.initialStore.allocate(
+                                              column.type, isWrittenWhole ? laneCount : family.usedLanes())};
       program_.slotCount += laneCount;
     }
     for (std::uint32_t lane = 0; lane < laneCount; ++lane) {

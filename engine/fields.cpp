@@ -35,7 +35,7 @@ const void* Fields::homeOf(const Tap& tap) const {
 
 Spot Fields::privateSpot(FieldRef ref) {
   if (const auto known = private_->find(ref.key()); known != private_->end()) return known->second;
-  if (private_.use_count() > 1) private_ = std::make_shared<PrivateSpots>(*private_);
+  if (std::exchange(isPrivateShared_, false)) private_ = std::make_shared<PrivateSpots>(*private_);
   CascadeState& state = cascade_.state();
   const FieldInfo& info = graph().info(ref);
   const Spot spot{static_cast<Slot>(state.sentAt.size()), state.store.allocate(info.type, 1)};
@@ -104,6 +104,7 @@ bool Fields::restore(const CascadeState& state, const std::shared_ptr<PrivateSpo
   invalidate();
   if (private_ == spots) return true;
   private_ = spots;
+  isPrivateShared_ = true;
   inlets_.clear();
   return false;
 }

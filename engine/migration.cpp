@@ -81,7 +81,7 @@ void migrate(const Run& old, Run& run, List<Reload> reloaded) {
     for (const PassingField& field : old.cascade.program().passingFieldsOf(NodeId{node}))
       keepUnrouted({NodeId{node}, field.field});
   }
-  for (const auto& [key, spot] : *old.fields.privateSpots()) keepUnrouted(FieldRef::ofKey(key));
+  for (const auto& [key, spot] : old.fields.privateSpots()) keepUnrouted(FieldRef::ofKey(key));
 }
 
 }  // namespace x3flow

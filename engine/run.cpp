@@ -33,7 +33,7 @@ void Run::emit(FieldRef output, Value value) {
 }
 
 Value Run::delivered(FieldRef field) const {
-  return cascade.state().store.read(fields.privateSpots()->at(field.key()).cell, graph().info(field).type);
+  return cascade.state().store.read(fields.privateSpots().at(field.key()).cell, graph().info(field).type);
 }
 
 Value Run::sent(FieldRef source) const {

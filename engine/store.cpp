@@ -1,5 +1,6 @@
 #include <x3flow/detail/store.hpp>
 
+#include <x3flow/detail/behaviour.hpp>
 #include <x3flow/diagnostic.hpp>
 
 #include <limits>
@@ -7,7 +8,7 @@
 namespace x3flow {
 
 Cell Store::allocate(FieldType type, std::size_t count) {
-  const std::size_t alignment = count > 1 ? sizeof(Line) : sizeof(double);
+  const std::size_t alignment = count >= blockLanes ? sizeof(Line) : sizeof(double);
   const std::size_t first = (used_ + alignment - 1) / alignment * alignment;
   const std::size_t end = first + count * cellSize(type);
   if (end >= std::numeric_limits<Cell>::max())
@@ -28,7 +29,7 @@ void Store::initialise(Cell cell, const Value& authored) {
     write(cell, authored);
     return;
   }
-  const Reference reference{&authored, 0};
+  const auto reference = std::bit_cast<Reference>(&authored);
   std::memcpy(at(cell), &reference, sizeof reference);
 }
 
@@ -66,12 +67,12 @@ void Store::copy(Cell to, const Store& other, Cell from, FieldType type) {
 Store::Owned& Store::own(Cell cell, FieldType type) {
   if (scalarOf(type) == Scalar::Node) ++graphRevision_;
   auto reference = raw<Reference>(cell);
-  if (reference.owned == 0) {
+  if (!reference.isOwned()) {
+    reference.bits = 2 * owned_.size() + 1;
     owned_.emplace_back();
-    reference.owned = owned_.size();
     std::memcpy(at(cell), &reference, sizeof reference);
   }
-  return owned_[reference.owned - 1];
+  return owned_[reference.bits / 2];
 }
 
 }  // namespace x3flow

@@ -2,7 +2,7 @@
 
 namespace x3flow {
 
-struct Snapshot::State {
+struct SnapshotState {
   Scene loaded;
   Scene scene;
   CascadeState cascade;
@@ -11,27 +11,38 @@ struct Snapshot::State {
   std::shared_ptr<void> senses;
 };
 
-Snapshot World::snapshot() const {
-  Snapshot fresh;
-  snapshot(fresh);
-  return fresh;
-}
+/// The last snapshot that was dropped, on whatever thread. Filling it again costs a fraction of making one.
+struct SpareSnapshot {
+  std::unique_ptr<SnapshotState> exchange(std::unique_ptr<SnapshotState> other) {
+    const std::scoped_lock lock(mutex);
+    return std::exchange(state, std::move(other));
+  }
 
-void World::snapshot(Snapshot& reused) const {
+  std::mutex mutex;
+  std::unique_ptr<SnapshotState> state;
+};
+
+Snapshot World::snapshot() const {
   WorldState& world = *state_;
   world.refuseWithinStep();
-  const Run& run = world.settled();
+  Run& run = world.settled();
   world.queueOutbox();
-  std::shared_ptr<Snapshot::State>& saved = reused.state_;
-  if (saved.use_count() == 1 && saved->scene.program() == run.scene.program() &&
-      saved->loaded.program() == world.loaded.program()) {
+  if (!world.spare) world.spare = std::make_shared<SpareSnapshot>();
+  std::unique_ptr<SnapshotState> saved = world.spare->exchange(nullptr);
+  if (saved && saved->scene.program() == run.scene.program()) {
     saved->cascade = run.cascade.state();
   } else {
-    saved = std::make_shared<Snapshot::State>(Snapshot::State{world.loaded, run.scene, run.cascade.state()});
+    saved = std::make_unique<SnapshotState>(SnapshotState{world.loaded, run.scene, run.cascade.state()});
   }
-  saved->privateSpots = run.fields.privateSpots();
+  saved->privateSpots = run.fields.sharePrivateSpots();
   saved->queue = world.queue;
   world.senses->save(saved->senses);
+  Snapshot snapshot;
+  snapshot.state_.reset(saved.release(), [spare = std::weak_ptr(world.spare)](SnapshotState* dropped) {
+    std::unique_ptr<SnapshotState> owned(dropped);
+    if (const auto keeper = spare.lock()) keeper->exchange(std::move(owned));
+  });
+  return snapshot;
 }
 
 void World::restore(const Snapshot& snapshot) {
@@ -40,7 +51,7 @@ void World::restore(const Snapshot& snapshot) {
   if (!snapshot.state_ || snapshot.state_->loaded.program() != world.loaded.program()) {
     throw Error("this is no snapshot of a world of this scene");
   }
-  const Snapshot::State& saved = *snapshot.state_;
+  const SnapshotState& saved = *snapshot.state_;
   if (std::exchange(world.draft, nullptr) || saved.scene.program() != world.run->scene.program()) {
     world.switchTo(std::make_unique<Run>(saved.scene, world.options));
   }

@@ -8,6 +8,8 @@
 
 namespace x3flow {
 
+struct SpareSnapshot;
+
 struct WorldState {
   struct Handle {
     FieldRef ref;
@@ -82,6 +84,7 @@ struct WorldState {
   bool isStepping = false;
   Value scratch;
 
+  std::shared_ptr<SpareSnapshot> spare;
   std::uint64_t restores = 0;
   /// Counts restores and changes of scene, after which stamps cannot be compared with earlier ones.
   std::uint64_t era = 1;

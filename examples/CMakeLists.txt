@@ -25,7 +25,7 @@ add_test(NAME door_c COMMAND door_c ${scenes}/door.x3dv)
 add_test(NAME game_loop COMMAND game_loop ${scenes}/eyebrow.x3dv)
 add_test(NAME host_node COMMAND host_node)
 find_package(Python3 COMPONENTS Interpreter)
-if(Python3_FOUND)
+if(Python3_FOUND AND NOT X3FLOW_SANITIZE) # a sanitized library needs a sanitized program
   add_test(NAME door_py COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/door.py $<TARGET_FILE:x3flow::c> ${scenes}/door.x3dv)
   set(python_test door_py)
 endif()

@@ -49,7 +49,7 @@ int main(int argc, char** argv) try {
   std::vector<std::vector<std::byte>> frames;
   x3flow::Snapshot saved;
   for (int frame = 0; frame < frameCount; ++frame) {
-    if (frame == frameCount - rollback) game.world.snapshot(saved);
+    if (frame == frameCount - rollback) saved = game.world.snapshot();
     frames.push_back(game.play(frame));
   }
   if (frames.back() == frames[frameCount - rollback]) throw std::runtime_error("nothing has moved");

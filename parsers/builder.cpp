@@ -68,7 +68,8 @@ NodeId Builder::addNode(const NodeType& type, std::string_view name, std::size_t
   scopes_.back().openAt.push_back(none);
   std::string_view& keptName = current.names->ofNode.emplace_back();
   if (name.empty()) return NodeId{index};
-  const auto [entry, isNew] = current.names->nodes.try_emplace(std::string(name), index);
+  const auto [entry, isNew] =
+      current.names->nodes.try_emplace(std::pmr::string(name, &current.names->memory), index);
   if (!isNew) {
     const Location first =
         library_.sources().locate(current.nodes[std::exchange(entry->second, index)].place);

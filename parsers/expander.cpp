@@ -33,8 +33,19 @@ constexpr const char* recursiveInline = "this Inline is recursive: the file that
 void Expander::expandScene(const Document& document) {
   const Body& body = document.bodies.front();
   graph_.nodes.reserve(sizeOf(body, {}, {}));
-  graph_.values.reserve(body.values.size());
-  graph_.routes.reserve(body.routes.size());
+  // With the first level of instances, which is most of what large scenes hold.
+  std::size_t values = body.values.size();
+  std::size_t routes = body.routes.size();
+  std::size_t connections = 0;
+  for (const auto& [node, prototype] : body.expansions) {
+    if (prototype == nullptr || prototype->body == nullptr) continue;
+    values += prototype->body->values.size() + prototype->defaults.size();
+    routes += prototype->body->routes.size();
+    connections += prototype->body->connections.size();
+  }
+  graph_.values.reserve(values + connections);
+  graph_.routes.reserve(routes + connections);
+  graph_.forwards.reserve(connections);
   expand(body, NodeId::null, 0, {});
   graph_.sortForwards();
   refuseTooManyWires();

@@ -13,7 +13,6 @@ target_compile_definitions(test_support PUBLIC
 )
 # Optimising the tests would take longer than running them.
 target_compile_options(test_support PUBLIC -O0)
-add_dependencies(test_support x3flow_command)
 
 add_executable(tests
   analysis/check_test.cpp
@@ -39,8 +38,14 @@ add_executable(tests
   tools/small_cases_test.cpp
 )
 target_link_libraries(tests PRIVATE test_support x3flow::c simdjson::simdjson)
+add_dependencies(tests x3flow_command)
 doctest_discover_tests(tests)
 
 add_executable(allocation_test engine/allocation_test.cpp)
 target_link_libraries(allocation_test PRIVATE test_support)
 doctest_discover_tests(allocation_test)
+
+# Apart, so that ThreadSanitizer need not build the rest.
+add_executable(threads_test engine/threads_test.cpp)
+target_link_libraries(threads_test PRIVATE test_support)
+add_test(NAME threads_test COMMAND threads_test)

@@ -150,10 +150,9 @@ x3flow_instances* x3flow_instances_new(x3flow_world* world);
 bool x3flow_instances_update(x3flow_instances* instances, x3flow_instance_list* list);
 void x3flow_instances_free(x3flow_instances* instances);
 
-/* Snapshots. One that is saved into again reuses its memory. */
+/* Snapshots. Any world of the same scene can be restored from one. */
 
-x3flow_snapshot* x3flow_snapshot_new(void);
-bool x3flow_save(x3flow_world* world, x3flow_snapshot* snapshot);
+x3flow_snapshot* x3flow_save(x3flow_world* world);
 bool x3flow_restore(x3flow_world* world, const x3flow_snapshot* snapshot);
 void x3flow_snapshot_free(x3flow_snapshot* snapshot);
 

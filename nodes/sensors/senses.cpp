@@ -55,9 +55,12 @@ class StandardSenses final : public Senses {
   }
 
   void sense(Run& run, Phase phase) override {
+    if (!hasWork(run)) return;
     Parts& parts = partsFor(run);
     if (phase == Phase::before) {
       Surroundings::State& surroundings = state_.surroundings;
+      // A binding made before the viewer first moves must not take it back.
+      parts.surroundings.followBinding(run);
       surroundings.isJustMoved = state_.nextViewer.has_value();
       surroundings.isMoved |= surroundings.isJustMoved;
       if (surroundings.isJustMoved) surroundings.given = *std::exchange(state_.nextViewer, {});
@@ -72,7 +75,10 @@ class StandardSenses final : public Senses {
   }
 
   Viewer viewer(Run& run) override { return partsFor(run).surroundings.viewer(run); }
-  void forgetScene() override { parts_.reset(); }
+  void forgetScene() override {
+    parts_.reset();
+    isDormant_ = false;
+  }
   void save(std::shared_ptr<void>& saved) const override {
     if (!saved) saved = std::make_shared<State>();
     *static_cast<State*>(saved.get()) = state_;
@@ -105,7 +111,20 @@ class StandardSenses final : public Senses {
     Pointing pointing;
   };
 
-  Parts& partsFor(const Run& run) { return parts_ ? *parts_ : parts_.emplace(state_, run.cascade.program()); }
+  Parts& partsFor(const Run& run) {
+    if (!parts_) parts_ = std::make_unique<Parts>(state_, run.cascade.program());
+    return *parts_;
+  }
+
+  bool hasWork(const Run& run) {
+    if (parts_ || state_.nextViewer || state_.surroundings.isMoved || !state_.pointings.empty() ||
+        !state_.keys.empty() || !state_.pointing.contacts.empty())
+      return true;
+    if (isDormant_) return false;
+    const std::shared_ptr<const Sensors> sensors = Sensors::of(run.cascade.program());
+    isDormant_ = sensors->environmental.empty() && sensors->keyed.empty();
+    return !isDormant_;
+  }
 
   void point(Run& run, Parts& parts) {
     parts.pointing.look(run.fields, Surroundings::matrixOf(parts.surroundings.viewer(run)));
@@ -131,7 +150,9 @@ class StandardSenses final : public Senses {
   }
 
   State state_;
-  std::optional<Parts> parts_;
+  std::unique_ptr<Parts> parts_;
+  /// Most scenes have no sensor that needs looking after in every frame.
+  bool isDormant_ = false;
 };
 
 }  // namespace

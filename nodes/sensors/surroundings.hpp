@@ -34,6 +34,8 @@ class Surroundings {
 
   void sense(Run& run);
   Viewer viewer(Run& run);
+  /// Notices another bound Viewpoint.
+  void followBinding(const Run& run);
   /// The state has been replaced.
   void unsettle() { isUnsettled_ = true; }
   static glm::dmat4 matrixOf(const Viewer& viewer);
@@ -45,7 +47,6 @@ class Surroundings {
   };
 
   void prepare(Run& run);
-  void followBinding(const Run& run);
   [[nodiscard]] std::optional<Box> boxOf(const Fields& fields, std::size_t sensor) const;
   bool announce(Run& run, NodeId node, Told& told, bool isActive);
   template <class T>

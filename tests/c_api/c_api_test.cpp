@@ -89,8 +89,7 @@ TEST_CASE("C builds a scene, points at it, and rolls it back") {
   CHECK(x3flow_add_root(
       world, x3flow_add_node(world, "Transform", "T", "children [ USE Knob USE Drag ] scale 1 2 1")));
   CHECK(x3flow_add_route(world, host["Drag.translation_changed"], host["T.translation"]));
-  x3flow_snapshot* saved = x3flow_snapshot_new();
-  CHECK(x3flow_save(world, saved));
+  x3flow_snapshot* saved = x3flow_save(world);
 
   const std::array<float, 3> origin{0, 0, 5};
   const std::array<float, 3> ahead{0, 0, -1};

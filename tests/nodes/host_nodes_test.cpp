@@ -81,8 +81,7 @@ TEST_CASE("a snapshot holds the members of a host's node") {
   const auto tick = world.field<double>("A.tick");
   world.send(tick, 0);
   world.step(0);
-  Snapshot saved;
-  world.snapshot(saved);
+  const Snapshot saved = world.snapshot();
   for (int round = 0; round < 2; ++round) {
     world.send(tick, 0);
     world.step(0.5);

@@ -77,15 +77,19 @@ class Bench {
     std::vector<Vec3f> out(batch);
     std::vector<std::uint32_t> indices;
     for (const Field<Vec3f> field : fields_) indices.push_back(field.index() % batch);
-    const auto each = [&](const auto& read) {
-      return timeOf(batch, 20, [&] {
-        for (std::size_t i = 0; i < batch; ++i) read(i, out[i]);
+    const auto each = [&](const auto& handles, const auto& read) {
+      return timeOf(batch, 20, [&, from = std::span(handles), to = out.data()] {
+        for (std::size_t i = 0; i < batch; ++i) read(from[i], to[i]);
         keep(out);
       });
     };
-    row("get SFVec3f", each([&](std::size_t i, Vec3f& to) { to = world_.get(fields_[i]); }),
-        each([&](std::size_t i, Vec3f& to) { x3flow_get(cWorld_.get(), cFields_[i], X3FLOW_FLOAT, &to, 3); }),
-        "array[index]", each([&](std::size_t i, Vec3f& to) { to = array[indices[i]]; }));
+    row("get SFVec3f",
+        each(fields_, [&world = world_](Field<Vec3f> field, Vec3f& to) { to = world.get(field); }),
+        each(cFields_,
+             [world = cWorld_.get()](x3flow_field field, Vec3f& to) {
+               x3flow_get(world, field, X3FLOW_FLOAT, &to, 3);
+             }),
+        "array[index]", each(indices, [&](std::uint32_t index, Vec3f& to) { to = array[index]; }));
   }
 
   void send() {
@@ -145,7 +149,7 @@ class Bench {
     // Several, since the allocator keeps a few freed blocks as if they were in use.
     const std::size_t size = bytesKeptBy([&] {
                                std::array<Snapshot, 50> many;
-                               for (Snapshot& one : many) world_.snapshot(one);
+                               for (Snapshot& one : many) one = world_.snapshot();
                                return many;
                              }) /
                              50;
@@ -153,12 +157,10 @@ class Bench {
     std::vector<std::byte> to(size);
     const double copy = timeOf(1, 10, [&] { keep(std::memcpy(to.data(), from.data(), size)); });
     const std::string floor = fmt::format("memcpy of {} bytes", size);
-    Snapshot saved = world_.snapshot();
+    const Snapshot saved = world_.snapshot();
     const CSnapshot cSaved = cSnapshot();
-    row("snapshot, new", timeOf(1, 10, [&] { keep(world_.snapshot()); }),
+    row("snapshot", timeOf(1, 10, [&] { keep(world_.snapshot()); }),
         timeOf(1, 10, [&] { keep(cSnapshot()); }), floor, copy);
-    row("snapshot, reused", timeOf(1, 10, [&] { world_.snapshot(saved); }),
-        timeOf(1, 10, [&] { x3flow_save(cWorld_.get(), cSaved.get()); }), floor, copy);
     row("restore", timeOf(1, 10, [&] { world_.restore(saved); }),
         timeOf(1, 10, [&] { x3flow_restore(cWorld_.get(), cSaved.get()); }), floor, copy);
   }
@@ -168,22 +170,25 @@ class Bench {
         timeOf(1, 1, [&] { x3flow_world_free(x3flow_world_new(cScene_.get(), nullptr, 1)); }));
     const std::size_t count =
         std::clamp<std::size_t>(2'000'000'000 / bytesKeptBy([&] { return load(path_); }), 1, 1000);
-    const auto running = [&](const auto& sceneOf) {
+    const auto running = [&](const auto& sceneOf, bool deforms) {
       return static_cast<double>(bytesKeptBy([&] {
         std::vector<World> all;
         all.reserve(count);
         while (all.size() < count) {
           World& world = all.emplace_back(sceneOf());
           for (const double time : {0.0, 0.5}) world.step(time);
-          world.deform();
+          if (deforms) world.deform();
         }
         return all;
       }));
     };
-    const double shared = running([&] { return scene_; });
-    const double apart = running([&] { return load(path_); });
-    fmt::print("{} running worlds take {:.1f} MB with one scene, and {:.1f} MB with a load each: {:.1f}%\n",
-               count, shared / 1e6, apart / 1e6, 100 * shared / apart);
+    for (const bool deforms : {false, true}) {
+      const double shared = running([&] { return scene_; }, deforms);
+      const double apart = running([&] { return load(path_); }, deforms);
+      fmt::print("{} worlds, {}: {:.1f} MB with one scene, {:.1f} MB with a load each, {:.1f}%\n", count,
+                 deforms ? "stepped and deformed" : "stepped", shared / 1e6, apart / 1e6,
+                 100 * shared / apart);
+    }
   }
 
  private:
@@ -195,11 +200,7 @@ class Bench {
     world_.step(time);
     x3flow_step(cWorld_.get(), time);
   }
-  CSnapshot cSnapshot() {
-    CSnapshot saved(x3flow_snapshot_new(), x3flow_snapshot_free);
-    x3flow_save(cWorld_.get(), saved.get());
-    return saved;
-  }
+  CSnapshot cSnapshot() { return {x3flow_save(cWorld_.get()), x3flow_snapshot_free}; }
 
   std::string path_;
   Scene scene_;

@@ -15,6 +15,7 @@
 
 namespace x3flow {
 
+struct SnapshotState;
 struct WorldState;
 
 /// A field of one world, of any type. Two handles to one field are equal.
@@ -66,8 +67,7 @@ using FieldValues = std::vector<std::pair<std::string, Value>>;
 /// All the state of a world between two steps. Copies are cheap.
 class Snapshot {
   friend class World;
-  struct State;
-  std::shared_ptr<State> state_;
+  std::shared_ptr<const SnapshotState> state_;
 };
 
 namespace detail {
@@ -145,9 +145,7 @@ class World {
       const void* home = field.world_ == shortcuts_->id ? shortcuts_->entries[field.index_].value : nullptr;
       if (home == nullptr) [[unlikely]]
         home = peek(field).data();
-      T value;
-      std::memcpy(static_cast<void*>(&value), home, sizeof value);
-      return value;
+      return *static_cast<const T*>(home);
     } else {
       return peek(field).template as<T>();
     }
@@ -228,8 +226,6 @@ class World {
   // Snapshots hold queued events and gestures, the host's nodes and the edits too.
 
   [[nodiscard]] Snapshot snapshot() const;
-  /// Reuses the memory of an earlier one.
-  void snapshot(Snapshot& reused) const;
   /// Takes a snapshot of any world of the same scene. Handles and watches stay.
   void restore(const Snapshot& snapshot);
 

@@ -7,6 +7,7 @@
 #include <compare>
 #include <functional>
 #include <map>
+#include <memory_resource>
 
 namespace x3flow {
 
@@ -89,7 +90,9 @@ struct Wire {
 
 /// The DEF names of one file or PROTO body, which all of its instances share. Nodes count from its first.
 struct Names {
-  NameMap<std::uint32_t> nodes;
+  /// Files have names by the hundred thousand, which are slow to allocate and free one by one.
+  std::pmr::monotonic_buffer_resource memory{256};
+  std::pmr::unordered_map<std::pmr::string, std::uint32_t, NameHash, std::equal_to<>> nodes{&memory};
   /// Empty for a node without DEF.
   std::vector<std::string_view> ofNode;
   NameMap<NodeId> exports;

@@ -76,7 +76,7 @@ class Store {
   /// For a type that is not plain.
   [[nodiscard]] const Value& referent(Cell cell) const {
     const auto reference = raw<Reference>(cell);
-    return reference.owned == 0 ? *reference.authored : owned_[reference.owned - 1].value;
+    return reference.isOwned() ? owned_[reference.bits / 2].value : *std::bit_cast<const Value*>(reference);
   }
 
   [[nodiscard]] Value read(Cell cell, FieldType type) const;
@@ -85,16 +85,18 @@ class Store {
   void copy(Cell to, Cell from, FieldType type) { copy(to, *this, from, type); }
   /// False while a list or string is still the one that the file wrote.
   [[nodiscard]] bool mayHaveChanged(Cell cell, FieldType type) const {
-    return isPlain(type) || raw<Reference>(cell).owned != 0;
+    return isPlain(type) || raw<Reference>(cell).isOwned();
   }
 
   /// Counts the writes to SFNode and MFNode fields.
   [[nodiscard]] std::uint64_t graphRevision() const { return graphRevision_; }
 
  private:
+  /// The address of the value that the file wrote; or, made odd, the index of an Owned.
   struct Reference {
-    const Value* authored;
-    std::size_t owned;  // counts from 1
+    [[nodiscard]] bool isOwned() const { return bits % 2 == 1; }
+
+    std::uintptr_t bits;
   };
   struct Owned {
     Value value;
