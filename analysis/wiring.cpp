@@ -26,7 +26,10 @@ std::vector<FieldRef> observedFields(const SceneGraph& graph) {
   std::vector<FieldRef> fields;
   for (const Wire& wire : graph.wires()) {
     const NodeType& target = graph.typeOf(wire.to.node);
-    fields.push_back(wire.from);
+    // Helpers are no part of what the author wrote.
+    const bool isImplied = graph.routes[wire.position].kind == Route::Kind::implied;
+    if (!isImplied) fields.push_back(wire.from);
+    if (isImplied && graph.info(wire.to).port != noPort) continue;
     if (isObservable(graph, wire.to)) {
       fields.push_back(wire.to);
     } else if (target.behaviour != nullptr && target.behaviour->reactsAsOne) {

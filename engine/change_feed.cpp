@@ -5,10 +5,10 @@
 namespace x3flow {
 namespace {
 
-/// What a renderer may need: a node's state, and what the viewer has made of LODs and Billboards.
+/// What a renderer may need: a node's state, and the outputs of grouping nodes, which say what they show.
 bool isStored(const SceneGraph& graph, FieldRef ref) {
   const FieldInfo& info = graph.info(ref);
-  return isAuthored(info.access) || (info.isSensed && graph.typeOf(ref.node).find("children"));
+  return isAuthored(info.access) || (sends(info.access) && graph.typeOf(ref.node).find("bboxSize"));
 }
 
 std::shared_ptr<const ChangeFeed::Table> makeTable(const Program& program) {
@@ -40,7 +40,12 @@ std::shared_ptr<const ChangeFeed::Table> makeTable(const Program& program) {
 bool ChangeFeed::prepare(const Run& run, std::uint64_t era) {
   if (era == era_) return true;
   const Program& program = run.cascade.program();
-  table_ = program.cached<Table>({NodeId::null, 1}, [&] { return makeTable(program); });
+  const auto old =
+      std::exchange(table_, program.cached<Table>({NodeId::null, 1}, [&] { return makeTable(program); }));
+  if (old && old != table_) {
+    for (const FieldRef field : old->fields) known_.insert(field.key());
+  }
+  known_.insert(program.graph.sweptFields.begin(), program.graph.sweptFields.end());
   stamp_ = 0;
   return false;
 }

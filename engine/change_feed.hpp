@@ -33,7 +33,8 @@ class ChangeFeed {
   std::uint64_t era_ = 0;
   Stamp stamp_ = 0;
   std::vector<std::uint64_t> written_;
-  /// Every field that has been written, which a restore may have put back as the file wrote it.
+  /// Every field that has been written, routed or swept, which a restore may have put back as the file wrote
+  /// it.
   std::unordered_set<std::uint64_t> known_;
 };
 

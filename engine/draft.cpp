@@ -64,6 +64,8 @@ void Draft::carryOut(const AddScene& edit) {
   }
   for (const Forward& it : other.forwards)
     graph_.forwards.push_back({field(it.from), field(it.to), at(it.place)});
+  for (const auto& [reader, resource] : other.resources)
+    graph_.resources.insert_or_assign(node(reader), resource);
   for (const auto& [inlined, attempt] : other.loadAttempts)
     graph_.loadAttempts.emplace(node(inlined), attempt);
   for (std::uint32_t i = 0; i < other.removed.size(); ++i) {
@@ -110,6 +112,7 @@ void Draft::sweep() {
     const std::uint32_t first = sizeOf(values);
     for (const FieldValue& it : graph_.isRemoved(id) ? List<FieldValue>() : graph_.valuesOf(id)) {
       values.push_back({it.field, it.place, graph_.withoutRemoved(it.value)});
+      if (values.back().value != it.value) graph_.sweptFields.insert(FieldRef{id, it.field}.key());
     }
     graph_.nodes[index].firstValue = first;
     graph_.nodes[index].valueCount = sizeOf(values) - first;
@@ -130,8 +133,13 @@ SceneGraph Draft::finish() && {
   RouteEnds routeEnds(graph_);
   for (const NodeId node : added_) {
     NodeCheck added{graph_, routeEnds, node};
-    if (const auto check = graph_.typeOf(node).check; check != nullptr && !graph_.isRemoved(node))
-      check(added);
+    if (const auto check = graph_.typeOf(node).check; check != nullptr && !graph_.isRemoved(node)) {
+      try {
+        check(added);
+      } catch (const LoadError& error) {
+        graph_.sources.warn(Problem::illegalValue, graph_[node].place, error.diagnostic().message);
+      }
+    }
   }
   if (!log_.empty()) {
     const auto log = graph_.edits ? std::make_shared<EditLog>(*graph_.edits) : std::make_shared<EditLog>();

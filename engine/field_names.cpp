@@ -147,6 +147,12 @@ std::vector<FieldRef> routedFields(const SceneGraph& graph) {
       if (isReadable(graph.info(end)) && seen.insert(end.key()).second) fields.push_back(end);
     }
   }
+  // A file such as a .bvh moves things without any.
+  for (const Route& route : fields.empty() ? List<Route>(graph.routes) : List<Route>()) {
+    if (route.kind == Route::Kind::implied && graph[route.to.node].scope == 0 &&
+        !graph.info(route.to).name.starts_with('@') && seen.insert(route.to.key()).second)
+      fields.push_back(route.to);
+  }
   return fields;
 }
 

@@ -26,7 +26,7 @@ void walk(const Fields& fields, List<NodeId> roots, Visitor&& enter) {
   }
 }
 
-/// Visits each node below `roots` once, as the file wrote them.
+/// Visits each node below `roots` once, as the file wrote them. A visitor may return false to go no deeper.
 template <class Visitor>
 void forEachWrittenBelow(const SceneGraph& graph, List<NodeId> roots, Visitor&& visit) {
   std::vector<NodeId> pending(roots.begin(), roots.end());
@@ -35,7 +35,15 @@ void forEachWrittenBelow(const SceneGraph& graph, List<NodeId> roots, Visitor&& 
     const NodeId node = graph.standsFor(pending.back());
     pending.pop_back();
     if (!seen.insert(node).second) continue;
-    visit(node);
+    if constexpr (std::is_void_v<decltype(visit(node))>) {
+      visit(node);
+    } else if (!visit(node)) {
+      continue;
+    }
+    if (graph[node].contents != none && !graph.typeOf(node).isPlaceholder) {
+      const std::vector<NodeId>& inlined = graph.scopes[graph[node].contents].roots;
+      pending.insert(pending.end(), inlined.begin(), inlined.end());
+    }
     for (const FieldValue& field : graph.valuesOf(node)) {
       if (scalarOf(field.value.type()) != Scalar::Node) continue;
       pending.insert(pending.end(), field.value.view<NodeId>().begin(), field.value.view<NodeId>().end());

@@ -21,9 +21,17 @@ void migrateNode(const Cascade& oldCascade, Cascade& cascade, NodeId node) {
   const bool asOne = family.behaviour->reactsAsOne;
   cascade.state().kernels[is.family].adopt(oldState.kernels[was.family], asOne ? 0 : was.lane,
                                            asOne ? 0 : is.lane);
-  // A needless wake does nothing, and a node that was waiting for a time asks for it again.
   const std::uint32_t vertex = family.lanes[is.lane].vertex;
-  cascade.keepAwake(vertex / blockLanes, laneBit(vertex));
+  const std::uint32_t oldVertex = oldCascade.program().families[was.family].lanes[was.lane].vertex;
+  cascade.state().alarms.replace(vertex, oldState.alarms.timeOf(oldVertex));
+  // The built-in nodes look at the new scene, as a LoadSensor must. The host's react only when they have
+  // asked to.
+  const bool wasAwake = (oldState.awake[oldVertex / blockLanes] & laneBit(oldVertex)) != 0;
+  if (wasAwake || !cascade.program().graph.typeOf(node).hostBehaviour) {
+    cascade.keepAwake(vertex / blockLanes, laneBit(vertex));
+  } else {
+    cascade.state().awake[vertex / blockLanes] &= static_cast<LaneMask>(~laneBit(vertex));
+  }
 }
 
 /// So that its aliases go on reading its cell.

@@ -159,12 +159,27 @@ bool RouteEnds::contains(FieldRef field) {
   return std::binary_search(keys_.begin(), keys_.end(), field.key());
 }
 
+namespace {
+
+std::pair<Place, std::string> complaintOf(const NodeCheck& check, std::string_view field,
+                                          std::string_view message) {
+  const SceneGraph& graph = check.graph;
+  const FieldValue* value = graph.written(check.ref(field));
+  const std::string_view name = graph.nameOf(check.node);
+  return {value != nullptr ? value->place : graph[check.node].place,
+          (name.empty() ? graph.typeOf(check.node).name : std::string(name)) + ' ' + std::string(message)};
+}
+
+}  // namespace
+
 void NodeCheck::warn(Problem problem, std::string_view field, std::string_view message) const {
-  const FieldValue* value = graph.written(ref(field));
-  const std::string_view name = graph.nameOf(node);
-  graph.sources.warn(
-      problem, value != nullptr ? value->place : graph[node].place,
-      (name.empty() ? graph.typeOf(node).name : std::string(name)) + ' ' + std::string(message));
+  auto [place, text] = complaintOf(*this, field, message);
+  graph.sources.warn(problem, place, std::move(text));
+}
+
+void NodeCheck::fail(std::string_view field, std::string_view message) const {
+  auto [place, text] = complaintOf(*this, field, message);
+  graph.sources.fail(place, std::move(text));
 }
 
 }  // namespace x3flow

@@ -28,6 +28,8 @@ class Senses {
 
   /// The world has another Run from now on.
   virtual void forgetScene() = 0;
+  /// These nodes, by id, start afresh.
+  virtual void forgetNodes(const std::vector<bool>& nodes) = 0;
   /// Into what an earlier call has made, if that is not null.
   virtual void save(std::shared_ptr<void>& saved) const = 0;
   virtual void restore(const void* saved) = 0;

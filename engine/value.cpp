@@ -93,6 +93,10 @@ bool Value::operator==(const Value& other) const {
          });
 }
 
+void Value::throwMisfit(FieldType type, FieldType items, std::size_t count) {
+  throw Error(nameOf(type) + " cannot be made of " + std::to_string(count) + ' ' + nameOf(items));
+}
+
 void Value::throwWrongType(FieldType wanted) const {
   throw Error("the value is " + nameOf(type_) + ", not " + nameOf(wanted));
 }

@@ -95,10 +95,15 @@ const Value& World::peek(AnyField field) {
   WorldState& world = *state_;
   WorldState::Handle& handle = world.readable(field);
   const FieldType type = handle.info->type;
-  if (handle.info->derivation != nullptr) return world.settled().derivers.value(handle.ref);
+  if (handle.info->derivation != nullptr) {
+    if (world.isStepping)
+      throw Error(name(field) + " is derived from a whole frame, so a node cannot read it within one");
+    return world.settled().derivers.value(handle.ref);
+  }
   // An edit changes no other value, so these need no compiling.
   if (world.draft && scalarOf(type) == Scalar::Node) world.settled();
-  if (indexOf(handle.ref.node) >= world.run->graph().nodes.size()) return world.graph().authored(handle.ref);
+  if (indexOf(handle.ref.node) >= world.run->graph().nodes.size())
+    return world.lent.emplace_back(world.graph().authored(handle.ref));
 
   const Fields& fields = world.run->fields;
   if (handle.tapRevision != fields.revision()) {

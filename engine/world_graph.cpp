@@ -40,7 +40,10 @@ std::vector<NodeId> World::children(NodeId node) const {
 NodeId World::addNode(std::string_view type, std::string_view name, const FieldValues& values) {
   const SceneGraph& graph = state_->graph();
   AddNode edit{NodeId(graph.nodes.size()), &graph.typeNamed(type), std::string(name)};
-  if (type == "Inline") throw Error("an Inline cannot be added; load its file, and add that with addScene");
+  if (type == "Inline" || type == "AnimationCurves" || type == "HAnimMotion" || type == "Script") {
+    throw Error(fmt::format(
+        "{} cannot be added by itself; load a scene that has one, and add that with addScene", type));
+  }
   if (!name.empty() && findNode(graph, name) != NodeId::null)
     throw Error("a node is already named " + quote(name));
   for (const auto& [fieldName, value] : values) {

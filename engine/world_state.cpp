@@ -16,7 +16,9 @@ std::uint32_t newWorldId() {
 std::size_t signatureOf(const SceneGraph& graph, FieldRef ref) {
   if (indexOf(ref.node) >= graph.nodes.size() || ref.field >= graph.typeOf(ref.node).fields.size()) return 0;
   const FieldInfo& info = graph.info(ref);
-  const std::size_t names = NameHash()(graph.typeOf(ref.node).name) * 31 + NameHash()(info.name);
+  const std::size_t names =
+      (NameHash()(graph.nameOf(ref.node)) * 31 + NameHash()(graph.typeOf(ref.node).name)) * 31 +
+      NameHash()(info.name);
   return names << 10U | static_cast<std::size_t>(info.type) << 3U |
          static_cast<std::size_t>(info.access) << 1U | 1U;
 }
@@ -39,6 +41,10 @@ AnyField WorldState::handleOf(FieldRef ref) {
   AnyField field;
   field.world_ = shortcuts.id;
   std::uint32_t& index = handleByField.try_emplace(ref.key(), none).first->second;
+  // After a rollback, a node may be added again.
+  if (index != none && handles[index].info == nullptr &&
+      handles[index].signature == signatureOf(graph(), ref))
+    handles[index].info = &graph().info(ref);
   if (index == none || handles[index].info == nullptr) {
     // The id is another node's now, for good.
     if (index != none) handles[index].signature = 0;
@@ -61,7 +67,7 @@ WorldState::Handle& WorldState::operator[](AnyField field) {
   if (field.world_ != shortcuts.id || field.index_ >= handles.size())
     throw Error("this is no field of this world");
   Handle& handle = handles[field.index_];
-  if (handle.info == nullptr) throw Error("this field's node has not been loaded yet");
+  if (handle.info == nullptr) throw Error("this field's node is not in the scene now");
   if (!graph().removed.empty()) graph().require(handle.ref.node);
   return handle;
 }
@@ -126,6 +132,7 @@ void WorldState::step(double time) {
   carryOutReloads();
   Run& current = settled();
   retired.clear();
+  lent.clear();
   queueOutbox();
 
   const std::uint64_t frame = current.cascade.state().frames;
@@ -170,6 +177,7 @@ void WorldState::recompile(List<Reload> wishes) {
   auto fresh =
       std::make_unique<Run>(Scene(std::make_shared<const Program>(std::move(next).value())), options);
   migrate(*run, *fresh, wishes);
+  if (!wishes.empty()) senses->forgetNodes(run->graph().contentsOf(wishes));
   fresh->cascade.state().reloads = run->cascade.state().reloads;
   switchTo(std::move(fresh));
   run->watches.resume();

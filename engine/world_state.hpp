@@ -73,6 +73,7 @@ struct WorldState {
   std::unique_ptr<Run> run;
   /// Until the next step, the host may hold views into these.
   std::vector<std::unique_ptr<Run>> retired;
+  std::vector<Value> lent;
   std::unique_ptr<Draft> draft;
   std::unique_ptr<Senses> senses;
   HostQueue queue;

@@ -6,7 +6,8 @@ static bool play(x3flow_world* world) {
   const x3flow_node handle = x3flow_find_node(world, "Open");
   const x3flow_field door = x3flow_find_field(world, "Door.translation");
   if (handle == X3FLOW_NO_NODE || door == 0) return false;
-  if (!x3flow_touch(world, handle, X3FLOW_PRESS, NULL) || !x3flow_touch(world, handle, X3FLOW_RELEASE, NULL)) return false;
+  if (!x3flow_touch(world, handle, X3FLOW_PRESS, NULL) || !x3flow_touch(world, handle, X3FLOW_RELEASE, NULL))
+    return false;
 
   float position[3];
   for (int k = 0; k <= 60; ++k) {

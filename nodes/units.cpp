@@ -58,7 +58,7 @@ class Interfaces {
  public:
   explicit Interfaces(const SceneGraph& graph) {
     for (const Route& route : graph.routes) {
-      if (route.kind == Route::Kind::written) continue;
+      if (route.kind == Route::Kind::written || route.kind == Route::Kind::implied) continue;
       const bool goesIn = graph[route.to.node].scope == route.scope;
       inner_.emplace((goesIn ? route.from : route.to).key(), goesIn ? route.to : route.from);
     }

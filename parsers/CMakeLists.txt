@@ -6,6 +6,12 @@ target_sources(x3flow PRIVATE
   classic_reader.cpp
   elements.cpp
   expander.cpp
+  helper_nodes.cpp
+  importers/bvh.cpp
+  importers/figure.cpp
+  importers/motion_machine.cpp
+  importers/nebula.cpp
+  importers/scene_writer.cpp
   json_reader.cpp
   library.cpp
   lines.cpp

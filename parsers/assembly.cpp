@@ -3,6 +3,7 @@
 #include "nodes/standard.hpp"
 #include "parsers/checks.hpp"
 #include "parsers/expander.hpp"
+#include "parsers/helper_nodes.hpp"
 #include "parsers/routes.hpp"
 
 #include <x3flow/host_nodes.hpp>
@@ -28,6 +29,7 @@ class Assembly final : public Reloader {
       parts.history_.firstNodes.emplace(std::pair(graph.scopes[i].owner, expander.bodies()[i]),
                                         graph.scopes[i].firstNode);
     }
+    addHelperNodes(graph, parts.library_, parts.history_);
     keepUnloaded(old, graph);
 
     graph.standardTypes = &standardNodes();

@@ -2,6 +2,7 @@
 #include "parsers/builder.hpp"
 
 #include "engine/spelling.hpp"
+#include "nodes/hanim/older_names.hpp"
 #include "nodes/standard.hpp"
 
 #include <x3flow/host_nodes.hpp>
@@ -46,7 +47,7 @@ void Builder::attachHostBehaviour(const OpenNode& node) {
 void Builder::warnOfUnknownType(std::string_view type, std::string_view name, std::size_t offset) {
   Spelling spelling(type);
   for (const OpenScope& scope : scopes_) {
-    if (scope.prototype != nullptr && scope.prototype->type->name == type) {
+    if (scope.prototype != nullptr && scope.prototype->name == type) {
       fail(offset, fmt::format("PROTO {} is recursive: it holds an instance of itself", type));
     }
     if (!library_.sources().worthSuggesting()) continue;
@@ -85,6 +86,7 @@ bool Builder::beginNode(std::string_view type, std::string_view name, std::size_
   OpenNode node{
       .type = standardNodes().find(type), .firstValue = values_.size(), .firstChild = children_.size()};
   Prototype* prototype = node.type != nullptr && prefer == Prefer::standard ? nullptr : findPrototype(type);
+  if (node.type == nullptr) node.type = bareHAnimType(type);
   if (const NodeType* hosts = hostType(type)) {
     prototype = nullptr;
     node.type = hosts;

@@ -1,6 +1,7 @@
 // UNIT, PROTO, IS, ROUTE, IMPORT and EXPORT.
 #include "engine/spelling.hpp"
 #include "nodes/followers/original_dampers.hpp"
+#include "nodes/hanim/older_names.hpp"
 #include "nodes/standard.hpp"
 #include "parsers/builder.hpp"
 #include "parsers/routes.hpp"
@@ -14,6 +15,23 @@ namespace {
 bool canConnect(Access inner, Access outer) {
   return (isAuthored(inner) && isAuthored(outer)) || (receives(inner) && receives(outer)) ||
          (sends(inner) && sends(outer));
+}
+
+bool onlyGroups(const Body& body) {
+  return body.routes.empty() && std::all_of(body.nodes.begin(), body.nodes.end(), [](const Node& it) {
+           return isStandard(*it.type, "Transform") || isStandard(*it.type, "Group") ||
+                  isStandard(*it.type, "WorldInfo");
+         });
+}
+
+void runNatively(Prototype& prototype, std::shared_ptr<NodeType> native) {
+  // Nodes among the defaults belong to the body.
+  std::erase_if(prototype.defaults,
+                [](const FieldValue& it) { return scalarOf(it.value.type()) == Scalar::Node; });
+  for (FieldValue& fallback : prototype.defaults)
+    fallback.field = native->findAny(prototype.type->fields[fallback.field].name).value();
+  prototype.type = std::move(native);
+  prototype.body = nullptr;
 }
 
 }  // namespace
@@ -31,7 +49,8 @@ void Builder::setUnit(std::string_view category, double factor, std::size_t offs
 
 void Builder::beginInterface(std::string_view name, std::size_t offset) {
   Prototype& prototype = document_.prototypes.emplace_back();
-  prototype.type = std::make_shared<NodeType>(std::string(name));
+  prototype.name = name;
+  prototype.type = std::make_shared<NodeType>(prototype.name);
   prototype.type->isPrototype = true;
   prototype.place = placeOf(offset);
   addCommonFields(*prototype.type);
@@ -55,11 +74,10 @@ void Builder::endProto() {
   Prototype& prototype = *scopes_.back().prototype;
   prototype.body = &body();
   closeScope();
-  if (auto native = prototype.body->hasScript ? nativeDamperFor(*prototype.type, true) : nullptr) {
-    prototype.type = std::move(native);
-    prototype.body = nullptr;
-    std::erase_if(prototype.defaults,
-                  [](const FieldValue& it) { return scalarOf(it.value.type()) == Scalar::Node; });
+  if (auto damper = prototype.body->hasScript ? nativeDamperFor(*prototype.type, true) : nullptr) {
+    runNatively(prototype, std::move(damper));
+  } else if (auto figure = nativeHAnimFor(*prototype.type, onlyGroups(*prototype.body))) {
+    runNatively(prototype, std::move(figure));
   }
   offer(prototype);
 }
@@ -75,10 +93,10 @@ void Builder::endExternProto(Value urls) {
 }
 
 void Builder::offer(Prototype& prototype) {
-  scopes_.back().prototypes.insert_or_assign(prototype.type->name, &prototype);
+  scopes_.back().prototypes.insert_or_assign(prototype.name, &prototype);
   if (scopes_.size() > 1 || prototype.isExternal) return;
   document_.offered.emplace("", &prototype);
-  document_.offered.emplace(prototype.type->name, &prototype);
+  document_.offered.emplace(prototype.name, &prototype);
 }
 
 void Builder::connect(std::string_view field, std::string_view interfaceField, std::size_t offset) {

@@ -7,6 +7,7 @@
 
 namespace x3flow {
 
+class NebulaClip;
 struct Body;
 struct Prototype;
 
@@ -85,6 +86,8 @@ struct Body {
 };
 
 struct Prototype {
+  /// As declared; one that runs natively may have the type of a standard node.
+  std::string name;
   std::shared_ptr<NodeType> type;
   /// Null if it runs natively, or if an EXTERNPROTO's definition was not found.
   const Body* body = nullptr;
@@ -104,6 +107,8 @@ struct Document {
   NameMap<const Prototype*> offered;
   /// The types that its PROTOs and Scripts declare.
   std::vector<std::shared_ptr<const NodeType>> types;
+  /// For a Nebula file, whose scene plays it.
+  std::shared_ptr<const NebulaClip> clip;
   bool isComplete = false;
 };
 

@@ -191,6 +191,8 @@ class ElementReader {
     if (element.attribute("containerField").empty() && container == "metadata" &&
         parent.name == "MetadataSet")
       container = "value";
+    // A motion may also stand by itself, to be USEd.
+    if (container == "motions" && !parent.find(container)) container = "children";
     const std::optional<FieldIndex> field = parent.find(container);
     if (field && scalarOf(parent.fields[*field].type) == Scalar::Node &&
         isAuthored(parent.fields[*field].access)) {

@@ -16,6 +16,8 @@ struct InlineHistory {
   std::unordered_map<NodeId, Wish> wishes;
   /// The id of the first node of each body that an instance or Inline has ever held.
   std::map<std::pair<NodeId, const Body*>, std::uint32_t> firstNodes;
+  /// Likewise for a node's helpers, by their number.
+  std::map<std::pair<NodeId, std::size_t>, std::uint32_t> firstHelpers;
   std::uint32_t attempts = 1;
 };
 

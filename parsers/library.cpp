@@ -1,7 +1,10 @@
 #include "parsers/library.hpp"
 
+#include "engine/scanner.hpp"
 #include "engine/spelling.hpp"
 #include "nodes/followers/original_dampers.hpp"
+#include "nodes/hanim/older_names.hpp"
+#include "parsers/importers/importers.hpp"
 #include "parsers/readers.hpp"
 #include "parsers/urls.hpp"
 
@@ -12,22 +15,37 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class Encoding : std::uint8_t { classic, xml, json, vrml1, empty, unknown };
+enum class Encoding : std::uint8_t {
+  classic,
+  xml,
+  json,
+  nax2,
+  nanim2,
+  motionMachine,
+  bvh,
+  vrml1,
+  empty,
+  unknown
+};
 
 Encoding encodingOf(std::string_view text) {
+  if (text.starts_with(Text::nax2Magic)) return Encoding::nax2;
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   if (text.empty()) return Encoding::empty;
   if (text.starts_with("#VRML V1")) return Encoding::vrml1;
   if (text.starts_with("#VRML") || text.starts_with("#X3D")) return Encoding::classic;
   if (text.starts_with('<') && text.find("<X3D") != std::string_view::npos) return Encoding::xml;
   if (text.starts_with('{') && text.find("\"X3D\"") != std::string_view::npos) return Encoding::json;
-  return Encoding::unknown;
+  if (text.starts_with("HIERARCHY")) return Encoding::bvh;
+  if (Scanner words(text); words.take("type") && words.take("nanim2")) return Encoding::nanim2;
+  return isMotionMachine(text) ? Encoding::motionMachine : Encoding::unknown;
 }
 
 std::string whyNoScene(Encoding encoding) {
   if (encoding == Encoding::empty) return "is empty";
   if (encoding == Encoding::vrml1) return "is VRML 1.0, which has no events; x3flow reads VRML97 and X3D";
-  return "is no scene: it has no #VRML or #X3D header, <X3D> element or \"X3D\" object";
+  return "is no scene: it has no #VRML or #X3D header, <X3D> element or \"X3D\" object, and is no Nebula, "
+         "Motion Machine or BVH file";
 }
 
 bool isInside(const fs::path& path, const fs::path& directory) {
@@ -95,8 +113,11 @@ void Library::warnOfFailedInline(const SceneGraph& graph, NodeId node, const Loa
 }
 
 void Library::read(Text text, const fs::path& path, Lookup& lookup) {
-  const Encoding encoding = encodingOf(text.view());
-  if (encoding > Encoding::json) {
+  Encoding encoding = encodingOf(text.view());
+  // A figure has no header, so one whose first word is wrong would otherwise get no better message.
+  if (encoding == Encoding::unknown && documents_.empty() && path.extension() == ".mm")
+    encoding = Encoding::motionMachine;
+  if (encoding >= Encoding::vrml1) {
     lookup.failure = whyNoScene(encoding);
     return;
   }
@@ -105,10 +126,19 @@ void Library::read(Text text, const fs::path& path, Lookup& lookup) {
   documents_.push_back(made);
   lookup.document = &document;
   units_.emplace_back();
-  Builder builder(*this, document, sources_.add(path.string(), lineStartsOf(text.view())));
+  Builder builder(*this, document,
+                  sources_.add(path.string(), encoding == Encoding::nax2 ? std::vector<std::uint32_t>()
+                                                                         : lineStartsOf(text.view())));
   if (encoding == Encoding::classic) readClassic(text.view(), builder);
   if (encoding == Encoding::xml) readXml(text, builder);
   if (encoding == Encoding::json) readJson(text, builder);
+  if (encoding == Encoding::motionMachine) readMotionMachine(text.view(), builder);
+  if (encoding == Encoding::bvh) readBvh(text.view(), builder);
+  if (encoding == Encoding::nax2 || encoding == Encoding::nanim2) {
+    document.clip = encoding == Encoding::nanim2 ? readNanim2(text.view(), path.string())
+                                                 : readNax2(std::move(text), path.string());
+    buildClipPlayer(builder);
+  }
   document.isComplete = true;
 }
 
@@ -201,6 +231,8 @@ void Library::define(Prototype& external) {
   if (definition == nullptr) {
     if (auto native = nativeDamperFor(*declared, false)) {
       external.type = std::move(native);
+    } else if (auto figure = nativeHAnimFor(*declared, true)) {
+      external.type = std::move(figure);
     } else {
       sources_.warn(Problem::missingFile, external.place,
                     fmt::format("EXTERNPROTO {} has no definition, so its instances do nothing: {}",
@@ -211,7 +243,7 @@ void Library::define(Prototype& external) {
 
   // The definition's fields keep their indices, which its body's IS statements use.
   external.type = std::make_shared<NodeType>(*definition->type);
-  external.type->name = declared->name;
+  if (external.type->isPrototype) external.type->name = declared->name;
   external.body = definition->body;
   external.defaults = definition->defaults;
   for (const FieldInfo& field : declared->fields) {

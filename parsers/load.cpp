@@ -2,6 +2,7 @@
 
 #include <x3flow/detail/program.hpp>
 #include "parsers/assembly.hpp"
+#include "parsers/library.hpp"
 
 namespace x3flow {
 namespace {
@@ -27,6 +28,14 @@ Scene load(const std::filesystem::path& path, const LoadOptions& options) {
 
 Scene loadText(std::string_view text, const std::filesystem::path& name, const LoadOptions& options) {
   return loadWith(name, options, [&] { return Text(text, name.string(), options.maxFileSize); });
+}
+
+std::shared_ptr<const NebulaClip> loadClip(const std::filesystem::path& path, const LoadOptions& options) {
+  Library library(options);
+  std::shared_ptr<const NebulaClip> clip =
+      library.readFirst(Text::read(path, options.maxFileSize), path).clip;
+  if (!clip) throw LoadError({path.string()}, "this is a scene, and no Nebula animation");
+  return clip;
 }
 
 Scene emptyScene(const LoadOptions& options) { return loadText("#X3D V4.0 utf8\n", "scene", options); }

@@ -1,9 +1,12 @@
 #include "parsers/text.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
 #include <zlib.h>
 #include <boost/locale/encoding_utf.hpp>
 
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -23,6 +26,10 @@ Text::Text(std::string_view bytes, const std::string& name, std::uint64_t maxSiz
   reserve(size_);
   std::copy(bytes.begin(), bytes.end(), bytes_.get());
   decode(name, maxSize);
+}
+
+void Text::Free::operator()(char* bytes) const {
+  mappedSize != 0 ? void(munmap(bytes, mappedSize)) : std::free(bytes);
 }
 
 void Text::reserve(std::size_t capacity) {
@@ -54,6 +61,16 @@ Text Text::read(const std::filesystem::path& path, std::uint64_t maxSize) {
   if (!unknown && stored > maxSize) throw tooLarge(path.string(), maxSize);
 
   Text text;
+  constexpr std::size_t worthMapping = 1 << 20;
+  std::array<char, nax2Magic.size()> magic{};
+  if (!unknown && stored >= worthMapping && pread(fileno(file.get()), magic.data(), magic.size(), 0) > 0 &&
+      nax2Magic == std::string_view(magic.data(), magic.size())) {
+    void* mapped = mmap(nullptr, stored, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0);
+    if (mapped == MAP_FAILED) throw failure("cannot map the file: " + std::generic_category().message(errno));
+    text.bytes_ = {static_cast<char*>(mapped), Free{stored}};
+    text.size_ = stored;
+    return text;
+  }
   text.fill(unknown ? 0 : stored, path.string(), maxSize, [&](char* to, std::size_t room) {
     const std::size_t count = std::fread(to, 1, room, file.get());
     if (std::ferror(file.get()) != 0)

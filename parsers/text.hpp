@@ -16,6 +16,9 @@ class Text {
   /// There is room for this many bytes after the end, which vector parsers may read.
   static constexpr std::size_t padding = 64;
 
+  /// A large file that starts so is mapped, since its keys are used where they lie.
+  static constexpr std::string_view nax2Magic = "2XAN";
+
   /// Both decompress gzip, and throw LoadError.
   static Text read(const std::filesystem::path& path, std::uint64_t maxSize);
   Text(std::string_view bytes, const std::string& name, std::uint64_t maxSize);
@@ -28,7 +31,9 @@ class Text {
 
  private:
   struct Free {
-    void operator()(char* bytes) const { std::free(bytes); }
+    void operator()(char* bytes) const;
+
+    std::size_t mappedSize;
   };
 
   Text() = default;

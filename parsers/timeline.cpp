@@ -99,7 +99,7 @@ bool Timeline::addTouch(Line& line, const Span& when, World& world) {
 
   const double pressed = std::min(framesBefore(when.from, 0), framesBefore(when.to, 1));
   addAt(framesBefore(pressed, 1), line, Touch{sensor, Action::hover, from}, world);
-  addAt(pressed, line, Touch{sensor, Action::press}, world);
+  addAt(pressed, line, Touch{sensor, Action::press, isDrag ? from : std::nullopt}, world);
   if (from && to) entries_.push_back({pressed, line.number(), Glide{sensor, *from, *to, when.to}});
   addAt(when.to, line, Touch{sensor, Action::release, to}, world);
   return true;

@@ -25,13 +25,17 @@ add_executable(tests
   engine/model_test.cpp
   engine/world_test.cpp
   nodes/followers_test.cpp
+  nodes/frame_animation_test.cpp
   nodes/hanim_test.cpp
   nodes/host_nodes_test.cpp
   nodes/interpolation_test.cpp
+  nodes/motion_test.cpp
   nodes/rendering_test.cpp
   nodes/scene_nodes_test.cpp
   nodes/sensors_test.cpp
   nodes/time_sensor_test.cpp
+  parsers/motion_machine_test.cpp
+  parsers/nebula_test.cpp
   parsers/structure_test.cpp
   parsers/syntax_test.cpp
   tools/command_test.cpp

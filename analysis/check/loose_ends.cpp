@@ -35,15 +35,19 @@ class LooseEnds {
     const Sense sense = senseOf(graph_, node);
     const bool isSensor =
         isPointing(sense) || takesKeys(sense) || (isEnvironmental(sense) && sense < Sense::lod);
-    // Bindables, media, Inlines and the host's nodes do their work without a ROUTE out.
-    const bool isMachinery =
-        type.behaviour != nullptr && !type.hostBehaviour && !type.behaviour->reactsAsOne && !type.find("url");
-    if ((!isSensor && !isMachinery) || shared_.contains(node)) return;
+    // Bindables, media, Inlines, motions, frame animations and the host's nodes do their work without a ROUTE
+    // out.
+    const bool isMachinery = type.behaviour != nullptr && !type.hostBehaviour &&
+                             !type.behaviour->reactsAsOne && !type.find("load") && !type.find("bboxSize") &&
+                             type.name != "HAnimMotion";
+    const bool isHelper =
+        graph_.ownerOf(node) != NodeId::null && graph_.typeOf(graph_.ownerOf(node)).addHelpers != nullptr;
+    if ((!isSensor && !isMachinery) || isHelper || shared_.contains(node)) return;
     if (wiring_.outOf(node).empty()) {
       if (!meantToSend_.contains(node)) sayUnused(node);
     } else if (isTimer(type)) {
       lookAtTimer(node);
-    } else if (isMachinery && !type.find("isLoaded")) {
+    } else if (isMachinery && !type.find("isLoaded") && type.name != "FigureClock") {
       lookAtInputs(node);
     }
   }
@@ -79,12 +83,14 @@ class LooseEnds {
                           graph_.authored(findings_.ref(node, "initialDestination")))
       return;
     const std::string& input = graph_.info(inputs.front()).name;
-    findings_.add(
-        Problem::undriven, !hasScripts_, graph_[node].place,
-        fmt::format("nothing drives {}, so it will not move {}", wiring_.describe(node),
-                    graph_.pathOf(wiring_.routeOf(wires.front()).to)),
-        fmt::format("add ROUTE {} TO {}.{}",
-                    input == "set_fraction" ? "Timer.fraction_changed" : "Node.field", nameOf(node), input));
+    findings_.add(Problem::undriven, !hasScripts_, graph_[node].place,
+                  fmt::format("nothing drives {}, so it will not move {}", wiring_.describe(node),
+                              graph_.pathOf(wiring_.routeOf(wires.front()).to)),
+                  fmt::format("add ROUTE {} TO {}.{}",
+                              input == "set_fraction" ? "Timer.fraction_changed"
+                              : input == "set_time"   ? "Timer.elapsedTime"
+                                                      : "Node.field",
+                              nameOf(node), input));
   }
 
   void lookAtTimer(NodeId node) {

@@ -197,7 +197,7 @@ void TraceReader::advance() {
 }
 
 void TraceReader::readEvent(Line& line) {
-  Expected& event = next_.emplace();
+  Expected& event = next_.emplace(Expected{});
   event.line = line.number();
   event.time = line.span().from;
   event.frame = frameAt(std::max(event.time - 0.5 / fps_, 0.0), fps_);

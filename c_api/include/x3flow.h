@@ -1,8 +1,9 @@
-/* x3flow for C, and for any language that can call it. It is the C++ API of <x3flow/x3flow.hpp>, which has the details.
+/* x3flow for C, and for any language that can call it. It is the C++ API of <x3flow/x3flow.hpp>, which has
+ * the details.
  *
- * A function that can fail returns false or NULL, leaves everything as it was, and x3flow_error() then says why.
- * Text is UTF-8. Text and arrays that are returned belong to the library, and are valid until that function is next
- * called on the same thread; those of a world, also only until its next step or restore.
+ * A function that can fail returns false or NULL, leaves everything as it was, and x3flow_error() then says
+ * why. Text is UTF-8. Text and arrays that are returned belong to the library, and are valid until that
+ * function is next called on the same thread; those of a world, also only until its next step or restore.
  */
 #ifndef X3FLOW_H
 #define X3FLOW_H
@@ -27,8 +28,8 @@ typedef uint64_t x3flow_field;
 typedef uint32_t x3flow_node;
 #define X3FLOW_NO_NODE 0xFFFFFFFFU
 
-/* What values are made of: bool, int32_t, float, double and x3flow_node. An SFVec3f is three floats, an SFRotation
- * four, and an SFTime one double. Strings go as text. */
+/* What values are made of: bool, int32_t, float, double and x3flow_node. An SFVec3f is three floats, an
+ * SFRotation four, and an SFTime one double. Strings go as text. */
 enum { X3FLOW_BOOL = 0, X3FLOW_INT32 = 1, X3FLOW_FLOAT = 2, X3FLOW_DOUBLE = 3, X3FLOW_NODE = 5 };
 
 /* Of the last call on this thread that failed. */
@@ -55,7 +56,8 @@ typedef struct x3flow_load_options {
 
 /* `options` may be NULL. */
 x3flow_scene* x3flow_load(const char* path, const x3flow_load_options* options);
-x3flow_scene* x3flow_load_memory(const void* bytes, size_t size, const char* name, const x3flow_load_options* options);
+x3flow_scene* x3flow_load_memory(const void* bytes, size_t size, const char* name,
+                                 const x3flow_load_options* options);
 /* A line for each. */
 const char* x3flow_scene_warnings(const x3flow_scene* scene);
 void x3flow_scene_free(x3flow_scene* scene);
@@ -101,10 +103,12 @@ bool x3flow_changes(x3flow_world* world, const x3flow_change** changes, size_t* 
 /* What the user does. Vectors are three floats, and rotations four. */
 
 /* A `field_of_view` of 0 means the bound Viewpoint's. */
-bool x3flow_move_viewer(x3flow_world* world, const float* position, const float* orientation, float field_of_view, float aspect);
+bool x3flow_move_viewer(x3flow_world* world, const float* position, const float* orientation,
+                        float field_of_view, float aspect);
 bool x3flow_get_viewer(x3flow_world* world, float* position, float* orientation);
 /* Without a hit, `node` is X3FLOW_NO_NODE. `normal` and the two floats of `tex_coord` may be NULL. */
-bool x3flow_move_pointer(x3flow_world* world, const float* origin, const float* direction, x3flow_node node, const float* point, const float* normal, const float* tex_coord);
+bool x3flow_move_pointer(x3flow_world* world, const float* origin, const float* direction, x3flow_node node,
+                         const float* point, const float* normal, const float* tex_coord);
 bool x3flow_button(x3flow_world* world, bool is_down);
 bool x3flow_key(x3flow_world* world, const char* name, bool is_down);
 enum { X3FLOW_HOVER, X3FLOW_PRESS, X3FLOW_MOVE, X3FLOW_RELEASE, X3FLOW_LEAVE };

@@ -7,17 +7,20 @@ namespace x3flow {
 
 Box Bounds::ownBox(const Fields& fields, NodeId node) {
   const NodeType& type = fields.graph().typeOf(node);
-  const auto number = [&](std::string_view name) { return double{fields.get<float>(node, name)}; };
+  const auto number = [&](std::string_view name) {
+    return double{fields.get<float>(inputs_.add(fields.tap(node, name)))};
+  };
   const auto upright = [&](std::string_view radius) {
     return Box::around({}, {2 * number(radius), number("height"), 2 * number(radius)});
   };
   if (type.isPrototype) return {};
-  if (type.name == "Box") return Box::around({}, toVector(fields.get<Vec3f>(node, "size")));
+  if (type.name == "Box")
+    return Box::around({}, toVector(fields.get<Vec3f>(inputs_.add(fields.tap(node, "size")))));
   if (type.name == "Sphere") return Box::around({}, glm::dvec3(2 * number("radius")));
   if (type.name == "Cylinder") return upright("radius");
   if (type.name == "Cone") return upright("bottomRadius");
   if (type.name.starts_with("Coordinate") && type.find("point")) {
-    const Value points = fields.read(fields.tap(node, "point"));
+    const Value points = fields.read(inputs_.add(fields.tap(node, "point")));
     Points& known = meshes_[node];
     if (known.points.data() == points.data()) return known.box;
     known = {points, {}};
@@ -34,7 +37,6 @@ Box Bounds::of(const Fields& fields, NodeId node) {
   // A node comes up twice: to queue its children, and to add up their boxes.
   std::unordered_map<NodeId, Box> boxes;
   std::vector<std::pair<NodeId, bool>> pending{{node, false}};
-  Placements placements;
   for (std::vector<NodeId> children; !pending.empty(); children.clear()) {
     const auto [next, isSumming] = pending.back();
     pending.pop_back();
@@ -47,7 +49,7 @@ Box Bounds::of(const Fields& fields, NodeId node) {
     if (!isSumming) pending.emplace_back(next, true);
     for (const NodeId child : children) {
       if (isSumming) {
-        box.add(Box(boxes.at(child)), matrixOf(placements[placements.add(fields, child)]));
+        box.add(Box(boxes.at(child)), matrixOf(placements_[placements_.add(fields, child)]));
       } else {
         pending.emplace_back(child, false);
       }

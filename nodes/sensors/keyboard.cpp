@@ -66,19 +66,19 @@ void Keyboard::apply(Run& run, const Sensors& sensors, const Key& key) {
 }
 
 void Keyboard::type(Run& run, NodeId sensor, std::string_view character) {
-  const auto active = texts_.find(sensor);
+  const auto active = texts.find(sensor);
   if (character == "\n" || character == "\r") {
-    run.emit(sensor, "finalText", active == texts_.end() ? std::string() : active->second);
-    if (texts_.erase(sensor) != 0) run.emit(sensor, "isActive", false);
+    run.emit(sensor, "finalText", active == texts.end() ? std::string() : active->second);
+    if (texts.erase(sensor) != 0) run.emit(sensor, "isActive", false);
   } else if (character == "\b") {
-    if (active == texts_.end() || active->second.empty() || !run.fields.get<bool>(sensor, "deletionAllowed"))
+    if (active == texts.end() || active->second.empty() || !run.fields.get<bool>(sensor, "deletionAllowed"))
       return;
     std::string& text = active->second;
     text.erase(std::find_if(text.rbegin(), text.rend() - 1, startsCharacter).base() - 1, text.end());
     run.emit(sensor, "enteredText", text);
   } else if (character != "\x1B") {
-    if (active == texts_.end()) run.emit(sensor, "isActive", true);
-    run.emit(sensor, "enteredText", texts_[sensor].append(character));
+    if (active == texts.end()) run.emit(sensor, "isActive", true);
+    run.emit(sensor, "enteredText", texts[sensor].append(character));
   }
 }
 

@@ -14,11 +14,11 @@ class Keyboard {
   /// Enabling one key sensor disables the others (21.2).
   static void giveFocus(Run& run, const Sensors& sensors);
 
+  /// For each StringSensor that is active.
+  std::map<NodeId, std::string> texts;
+
  private:
   void type(Run& run, NodeId sensor, std::string_view character);
-
-  /// For each StringSensor that is active.
-  std::map<NodeId, std::string> texts_;
 };
 
 }  // namespace x3flow

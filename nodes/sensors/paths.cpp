@@ -95,6 +95,8 @@ void Paths::tapControls(const Fields& fields) {
     if (!type.isPrototype && type.find("bboxDisplay")) controls.visible = input("visible");
     if (isStandard(type, "LOD")) controls.kind = Kind::lod;
     if (isStandard(type, "Switch")) controls = {Kind::choice, input("whichChoice"), controls.visible};
+    if (isStandard(type, "FrameAnimation"))
+      controls = {Kind::choice, input("whichChoice_changed"), controls.visible};
     if (isStandard(type, "Billboard"))
       controls = {Kind::billboard, input("axisOfRotation"), controls.visible};
     placements_.add(fields, controls.kind == Kind::billboard ? NodeId::null : node);

@@ -117,7 +117,7 @@ void Pointing::apply(Run& run, const Touch& touch) {
   contact.followsRay = false;
   contact.isVisited = true;
   contact.isOver = (contact.isOver || arrives) && touch.action != Action::leave;
-  if (touch.point) {
+  if (touch.point && !(arrives && contact.isActive)) {
     contact.point = toVector(*touch.point);
     contact.hasMoved = true;
     if (contact.drag) contact.drag->moveTo(contact.point);

@@ -45,6 +45,10 @@ class Pointing {
   void apply(Run& run, const Button& button);
   void apply(Run& run, const Touch& touch);
   void report(Run& run);
+  [[nodiscard]] bool isJustReleased(NodeId sensor) const {
+    const auto found = state_.contacts.find(sensor);
+    return found != state_.contacts.end() && found->second.isSwitched && !found->second.isActive;
+  }
   /// A sensor that is disabled lets go at once.
   void dropDisabled(Run& run);
 

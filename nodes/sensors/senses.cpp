@@ -79,6 +79,14 @@ class StandardSenses final : public Senses {
     parts_.reset();
     isDormant_ = false;
   }
+  void forgetNodes(const std::vector<bool>& nodes) override {
+    const auto isAmong = [&](const auto& entry) {
+      return indexOf(entry.first) < nodes.size() && nodes[indexOf(entry.first)];
+    };
+    std::erase_if(state_.surroundings.told, isAmong);
+    std::erase_if(state_.pointing.contacts, isAmong);
+    std::erase_if(state_.keyboard.texts, isAmong);
+  }
   void save(std::shared_ptr<void>& saved) const override {
     if (!saved) saved = std::make_shared<State>();
     *static_cast<State*>(saved.get()) = state_;
@@ -128,17 +136,26 @@ class StandardSenses final : public Senses {
 
   void point(Run& run, Parts& parts) {
     parts.pointing.look(run.fields, Surroundings::matrixOf(parts.surroundings.viewer(run)));
+    std::set<NodeId> waiting;
+    std::vector<Gesture> later;
     auto next = state_.pointings.begin();
-    // What follows a change of the button waits, so that the scene sees the change.
+    // What follows a change of the button waits, as does a press that follows a release, so that the scene
+    // sees the change.
     for (bool isSwitched = false; next != state_.pointings.end() && !isSwitched; ++next) {
       if (const auto* pointer = std::get_if<Pointer>(&*next)) parts.pointing.apply(run, *pointer);
-      if (const auto* touch = std::get_if<Touch>(&*next)) parts.pointing.apply(run, *touch);
+      if (const auto* touch = std::get_if<Touch>(&*next)) {
+        const NodeId sensor = run.graph().standsFor(touch->sensor);
+        if (touch->action == Touch::Action::press && parts.pointing.isJustReleased(sensor))
+          waiting.insert(sensor);
+        waiting.contains(sensor) ? later.push_back(*next) : parts.pointing.apply(run, *touch);
+      }
       if (const auto* button = std::get_if<Button>(&*next)) {
         isSwitched = button->isDown != state_.pointing.isDown;
         parts.pointing.apply(run, *button);
       }
     }
     state_.pointings.erase(state_.pointings.begin(), next);
+    state_.pointings.insert(state_.pointings.begin(), later.begin(), later.end());
     parts.pointing.report(run);
   }
 

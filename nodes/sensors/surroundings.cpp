@@ -110,9 +110,10 @@ void Surroundings::sense(Run& run) {
   prepare(run);
   const Viewer viewer = this->viewer(run);
   if (!isUnsettled_ && sensedFrom_ == viewer && !inputs_.changedSince(fields, sensedAt_) &&
-      !paths_->changedSince(fields, sensedAt_))
+      !paths_->changedSince(fields, sensedAt_) && !bounds_.changedSince(fields, sensedAt_))
     return;
   isUnsettled_ = false;
+  bounds_.forgetInputs();
   sensedFrom_ = viewer;
   sensedAt_ = settledStamp(fields);
 
@@ -211,8 +212,6 @@ void Surroundings::senseTransform(Run& run, std::size_t sensor) {
   const Paths::Step* own = paths_->bestOf(node);
   std::optional<std::pair<glm::dvec3, glm::dmat4>> inside;
   if (box && own != nullptr && own->isShown && target != NodeId::null) {
-    // Anything below the target may move its bounds.
-    isUnsettled_ = true;
     Box bounds = bounds_.of(run.fields, target);
     if (bounds.isEmpty()) bounds.add(glm::dvec3(0));
     for (const std::uint32_t instance : paths_->instancesOf(target)) {

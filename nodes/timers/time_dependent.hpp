@@ -3,6 +3,8 @@
 
 #include <x3flow/ports.hpp>
 
+#include "nodes/timers/ticks.hpp"
+
 #include <compare>
 
 namespace x3flow {
@@ -20,11 +22,6 @@ struct Moment {
 
   std::partial_ordering operator<=>(const Moment&) const = default;
 };
-
-/// How far apart rounding can put two times that are meant to be one.
-inline double slack(double a, double b) {
-  return 8 * std::numeric_limits<double>::epsilon() * std::max(std::abs(a), std::abs(b));
-}
 
 inline bool hasCome(Moment moment, double now) {
   return !moment.isLive || moment.time <= now + slack(now, moment.time);
@@ -156,6 +153,7 @@ class TimeDependent {
     } else {
       sendProgress(std::min(cycleStart() + interval_, now), 1);
       finish();
+      hasRunOut_ = true;
     }
     if (stops) finish();
   }
@@ -179,7 +177,8 @@ class TimeDependent {
   void activate(const Tick& tick) {
     const double now = tick.now();
     const std::optional<double> length = self().cycleLength();
-    if (!length) return;
+    // A run whose pace was changed cannot be told from its startTime.
+    if (!length || (hasRunOut_ && !*loop_)) return;
     interval_ = std::max(*length, shortestCycle);
     firstCycleStart_ = start_.time;
     const bool isOver = hasStopped(now) || (!*loop_ && (!start_.isLive || cyclesBy(now) >= 1));
@@ -200,7 +199,7 @@ class TimeDependent {
   void receive(Arrival event, const Tick& tick) {
     if (const auto start = startTime_.from(event); start && !active_) {
       start_ = take(startTime_, *start);
-      hasRun_ = false;
+      hasRun_ = hasRunOut_ = false;
     } else if (const auto stop = stopTime_.from(event); stop && (!active_ || Moment{true, *stop} > start_)) {
       stop_ = take(stopTime_, *stop);
       if (hasStopped(tick.now())) finish();
@@ -239,6 +238,7 @@ class TimeDependent {
   bool paused_ = false;
   /// Since startTime was last set.
   bool hasRun_ = false;
+  bool hasRunOut_ = false;
 };
 
 }  // namespace x3flow

@@ -157,5 +157,28 @@ TEST_CASE("an edit that makes no sense is refused, and changes nothing") {
   CHECK(world.warnings()[0].problem == Problem::keyMismatch);
 }
 
+TEST_CASE("after a rollback a handle serves the node that is added again, and no other") {
+  World world(emptyScene());
+  const Snapshot start = world.snapshot();
+  const auto scale = world.field<Vec3f>(world.addNode("Transform", "Bullet"), "scale");
+  world.watch(scale);
+  world.step(0);
+  world.restore(start);
+  world.addNode("Transform", "Enemy");
+  world.step(0);
+  CHECK_THROWS_AS(world.get(scale), Error);
+  world.restore(start);
+  CHECK(world.field(world.addNode("Transform", "Bullet"), "scale") == scale);
+  world.send(scale, {2, 2, 2});
+  world.step(0);
+  CHECK(world.events().size() == 1);
+}
+
+TEST_CASE("a value cannot be made of the wrong scalars") {
+  CHECK_THROWS_WITH(Value::of(0.5, FieldType::SFFloat), "SFFloat cannot be made of 1 SFDouble");
+  CHECK_THROWS_AS(Value::of(1.0F, FieldType::SFVec3f), Error);
+  CHECK_THROWS_AS(Value::of(7, FieldType::MFString), Error);
+}
+
 }  // namespace
 }  // namespace x3flow::test

@@ -1,6 +1,6 @@
 # Without libFuzzer one target is still compiled, so that it keeps up with the library.
 if(X3FLOW_SANITIZE MATCHES fuzzer)
-  set(readers classic xml json events)
+  set(readers classic xml json events nebula figure bvh)
 else()
   set(readers events)
 endif()

@@ -9,6 +9,13 @@ using namespace x3flow;
 
 constexpr std::string_view reader = X3FLOW_READER;
 
+bool isForReader(std::string_view input) {
+  if (reader == "nebula") return input.starts_with("2XAN") || input.starts_with("type");
+  if (reader == "figure") return input.starts_with("//");
+  if (reader == "bvh") return input.starts_with("HIERARCHY");
+  return input.starts_with(reader == "xml" ? '<' : reader == "json" ? '{' : '#');
+}
+
 void play(World& world, Timeline timeline) {
   std::vector<AnyField> fields = world.routedFields();
   for (const char* pattern : {"*.*", "*.@*", "*/*.*"}) {
@@ -44,7 +51,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       static const Scene scene = load(X3FLOW_FUZZ "/everything.x3dv");
       World world(scene);
       play(world, Timeline::readText(input, world));
-    } else if (input.starts_with(reader == "xml" ? '<' : reader == "json" ? '{' : '#')) {
+    } else if (isForReader(input)) {
       World world(loadText(input, X3FLOW_SCENES "/input", small));
       play(world, Timeline());
     }

@@ -124,5 +124,30 @@ TEST_CASE("a host's node cannot step its own world") {
   world.step(1);
 }
 
+struct Fuse {
+  In<bool> light;
+  Out<double> bang;
+  Out<List<NodeId>> debris;
+  void declare(Ports& port) {
+    port("light", light);
+    port("bang", bang);
+    port("debris", debris);
+  }
+  void react(Tick& tick) const {
+    if (light.last() == false) return debris.send(std::array{NodeId{1000}});
+    light.last() ? tick.wakeAt(tick.now() + 2) : bang.send(tick.now());
+  }
+};
+
+TEST_CASE("an edit neither wakes a host's node nor cancels its alarm, and it can send no stray node") {
+  const auto types = std::make_shared<NodeTypes>();
+  types->add("Fuse", Fuse());
+  Player play(loadText("#X3D V4.0 utf8\nDEF F Fuse { }", "scene", {.nodeTypes = types}),
+              "0 F.light TRUE\n4 F.light FALSE");
+  play.to(1).world.addNode("Group");
+  CHECK(play.sends("F.bang", 3) == "2=2");
+  CHECK_THROWS_WITH(play.to(4), "scene:2:1: F threw debris was sent something that is no node of the scene");
+}
+
 }  // namespace
 }  // namespace x3flow::test

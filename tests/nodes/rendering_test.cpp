@@ -94,5 +94,18 @@ TEST_CASE("the palette, weights and displacers give a GPU the same skin") {
   CHECK(skin == play["Figure.@skin"]);
 }
 
+TEST_CASE("changes lists what an edit, or the undoing of one, has changed") {
+  World world(sceneOf("DEF G Group { children DEF A PointLight { } } DEF B PointLight { }"));
+  const Snapshot start = world.snapshot();
+  world.addRoute(world.field("A.on"), world.field("B.on"));
+  world.send(world.field<bool>("A.on"), false);
+  world.step(0);
+  CHECK(changesOf(world) == "A.on B.on ");
+  world.restore(start);
+  CHECK(changesOf(world) == "A.on B.on ");
+  world.removeNode(world.node("A"));
+  CHECK(has(changesOf(world), "G.children"));
+}
+
 }  // namespace
 }  // namespace x3flow::test

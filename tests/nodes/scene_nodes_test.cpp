@@ -18,7 +18,7 @@ TEST_CASE("every standard node loads with every field at its default") {
     }
     scene += " }\n";
   }
-  CHECK(describeNodes().size() == 260);
+  CHECK(describeNodes().size() == 260 + 6);
   CHECK(warningsOf(sceneOf(scene)).empty());
 }
 

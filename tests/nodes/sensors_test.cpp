@@ -266,5 +266,27 @@ TEST_CASE("a gesture that makes no sense is a located error") {
   CHECK(has(error("1 viewer 0 nan 0"), "events:1:12: error:"));
 }
 
+TEST_CASE("a drag that begins as another ends adds to it") {
+  const char* drags = "1..2 drag S 0 0 0 to 1 0 0\n2..3 drag S 0 0 0 to 1 0 0";
+  CHECK(Player("DEF S PlaneSensor { }", drags).sends("S.isActive", 4) == "1=TRUE 2=FALSE 2.125=TRUE 3=FALSE");
+  CHECK(Player("DEF S PlaneSensor { }", drags).to(1.875)["S.translation_changed"] == Numbers{0.875, 0, 0});
+  CHECK(Player("DEF S PlaneSensor { }", drags).to(3)["S.offset"] == Numbers{2, 0, 0});
+}
+
+TEST_CASE("the sensors of an Inline that is loaded again start afresh") {
+  ScratchFolder folder;
+  folder.write("in.x3dv", "#X3D V4.0 utf8\nDEF P ProximitySensor { size 99 99 99 }");
+  Player play(load(folder.write("out.x3dv", "#X3D V4.0 utf8\nDEF I Inline { url \"in.x3dv\" }")),
+              "1 I.load FALSE\n2 I.load TRUE");
+  CHECK(play.sends("I/P.enterTime", 3) == "0=0 2.125=2.125");
+}
+
+TEST_CASE("a transform sensor notices a move below its target") {
+  CHECK(Player("DEF Ball Group { children DEF In Transform { translation 9 0 0 children Shape { geometry Box "
+               "{ } } } } DEF Goal TransformSensor { size 2 2 2 targetObject USE Ball }",
+               "1 In.translation 5 0 0\n2 In.translation 0 0 0")
+            .sends("Goal.enterTime", 3) == "2=2");
+}
+
 }  // namespace
 }  // namespace x3flow::test

@@ -91,5 +91,11 @@ TEST_CASE("timers in one block keep their own pace") {
   }
 }
 
+TEST_CASE("a timer that is slowed runs to its end once") {
+  Player play("DEF T TimeSensor { }", "1 T.startTime now\n1.5 T.cycleInterval 2");
+  CHECK(play.sends("T.isActive", 4) == "1=TRUE 2.5=FALSE");
+  CHECK(play["T.fraction_changed"] == Numbers{1});
+}
+
 }  // namespace
 }  // namespace x3flow::test

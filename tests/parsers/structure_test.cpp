@@ -106,7 +106,8 @@ TEST_CASE(
   CHECK(warningsOf(load(main)) ==
         "2:16: Inline I stays empty: '../secret.txt' is no scene: it has no #VRML or #X3D header, <X3D> "
         "element or "
-        "\"X3D\" object; '.' is not a regular file; 'ftp:a.x3d' is not a local file");
+        "\"X3D\" object, and is no Nebula, Motion Machine or BVH file; '.' is not a regular file; "
+        "'ftp:a.x3d' is not a local file");
   CHECK(has(warningsOf(load(main, {.root = folder / "site"})),
             "'../outside.x3dv' is outside the root directory"));
   folder.write("outside.x3dv", header + "Group {");
@@ -178,7 +179,7 @@ TEST_CASE_FIXTURE(Inlined, "a snapshot restores the Inlines as they were") {
   const AnyField later = run.to(2).world.field("In/M.radius");
   run.world.restore(before);
   CHECK(run.text("Lamp.radius") == "1");
-  CHECK_THROWS_WITH(run.world.value(later), "this field's node has not been loaded yet");
+  CHECK_THROWS_WITH(run.world.value(later), "this field's node is not in the scene now");
 }
 
 TEST_CASE("UNIT converts angles and lengths, file by file, but not axes, scales or keys") {

@@ -129,7 +129,7 @@ TEST_CASE("the small cases give their expected values, events and diagnostics") 
     SmallCase(entry.path()).check();
     ++cases;
   }
-  CHECK(cases >= 33);
+  CHECK(cases >= 34);
 }
 
 }  // namespace

@@ -126,11 +126,16 @@ class Port {
     if (**this != value) send(value);
   }
   /// Changes what the field reads as, without an event.
-  void preset(const T& value) const requires(Kind != Access::inputOnly) { store().set(spot().cell, value); }
+  void preset(const T& value) const requires(Kind != Access::inputOnly) {
+    if constexpr (scalarOf(typeOf<T>) == Scalar::Node)
+      tick_->graph().requireFit(field(), Value::of(value), [&] { return field().name; });
+    store().set(spot().cell, value);
+  }
 
   /// For a list: makes room for `count` elements, which the node fills in place and then sends with
   /// publish().
-  [[nodiscard]] auto overwrite(std::size_t count) const requires(isList(typeOf<T>)) {
+  [[nodiscard]] auto overwrite(std::size_t count) const
+      requires(isList(typeOf<T>) && scalarOf(typeOf<T>) != Scalar::Node) {
     return store().template overwrite<typename T::value_type>(spot().cell, count);
   }
   void publish() const requires(sends(Kind)) { tick_->cascade().send(spot().slot); }
@@ -140,6 +145,10 @@ class Port {
  private:
   friend class Ports;
 
+  [[nodiscard]] const FieldInfo& field() const {
+    const NodeType& type = tick_->graph().typeOf(tick_->family().lanes[lane_].owner.node);
+    return type.fields[type.portFields[index_].value()];
+  }
   [[nodiscard]] Store& store() const { return tick_->cascade().store(); }
   [[nodiscard]] Spot spot() const { return column().at(lane_); }
 

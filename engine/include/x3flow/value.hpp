@@ -21,7 +21,8 @@ class Value {
   /// The type's initial value: zero, identity, NULL or empty.
   explicit Value(FieldType type);
 
-  /// `Value::of(Vec3f{1, 2, 3})`, `Value::of(2.5, FieldType::SFTime)`, `Value::of(List<float>(keys))`.
+  /// `Value::of(Vec3f{1, 2, 3})`, `Value::of(2.5, FieldType::SFTime)`, `Value::of(List<float>(keys))`. Throws
+  /// Error if `type` is not made of such scalars, or of so many.
   template <class T>
   static Value of(const T& value, FieldType type = typeOf<T>) {
     if constexpr (isList(typeOf<T>)) {
@@ -76,7 +77,11 @@ class Value {
   /// Allocates nothing if this value alone holds a buffer that is large enough.
   template <class T>
   std::span<T> overwrite(FieldType type, std::size_t count) {
-    return {static_cast<T*>(reserve(type, count * widthOf(typeOf<T>))), count};
+    const std::size_t scalars = count * widthOf(typeOf<T>);
+    if (scalarOf(type) != scalarOf(typeOf<T>) ||
+        (isList(type) ? scalars % widthOf(type) != 0 : scalars != widthOf(type)))
+      throwMisfit(type, typeOf<T>, count);
+    return {static_cast<T*>(reserve(type, scalars)), count};
   }
 
   [[nodiscard]] const void* data() const {
@@ -123,6 +128,7 @@ class Value {
 
   void* reserve(FieldType type, std::size_t scalars);
   void release() noexcept;
+  [[noreturn]] static void throwMisfit(FieldType type, FieldType items, std::size_t count);
   [[noreturn]] void throwWrongType(FieldType wanted) const;
 
   Payload payload_{};

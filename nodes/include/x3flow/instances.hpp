@@ -13,11 +13,11 @@ namespace x3flow {
 struct Instance {
   static constexpr std::uint32_t noParent = 0xFFFFFFFF;
 
-  /// A Shape; a Transform, Billboard, joint or the like; or a Switch or LOD.
+  /// A Shape; a Transform, Billboard, joint or the like; or a Switch, LOD or FrameAnimation.
   NodeId node = NodeId::null;
   /// The nearest instance above it, which comes earlier in the list.
   std::uint32_t parent = noParent;
-  /// Under a Switch or LOD: which of its children leads here. Otherwise -1.
+  /// Under one of those last: which of its children leads here. Otherwise -1.
   std::int32_t choice = -1;
 };
 

@@ -1,6 +1,8 @@
-// Reads X3D (XML, Classic, JSON) and VRML97, gzipped or not. The content decides, not the extension.
+// Reads X3D (XML, Classic, JSON), VRML97, Nebula, Motion Machine and BVH files, gzipped or not. The content
+// decides, not the extension.
 #pragma once
 
+#include <x3flow/nebula.hpp>
 #include <x3flow/scene.hpp>
 
 #include <filesystem>
@@ -48,6 +50,10 @@ Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
 /// From memory. `name` stands for the file in messages, and relative URLs start from it.
 Scene loadText(std::string_view text, const std::filesystem::path& name = "scene",
                const LoadOptions& options = {});
+
+/// The curves of a .nax2 or .nanim2 file, to be sampled without a world. Throws LoadError.
+std::shared_ptr<const NebulaClip> loadClip(const std::filesystem::path& path,
+                                           const LoadOptions& options = {});
 
 /// One without nodes, for a world that is built in code.
 Scene emptyScene(const LoadOptions& options = {});

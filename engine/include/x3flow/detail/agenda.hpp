@@ -75,6 +75,15 @@ class Alarms {
     std::push_heap(heap_.begin(), heap_.end(), std::greater());
   }
 
+  void replace(std::uint32_t vertex, double time) {
+    if (vertex < times_.size()) times_[vertex] = never;
+    if (time != never) set(vertex, time);
+  }
+  /// Infinity if none is set.
+  [[nodiscard]] double timeOf(std::uint32_t vertex) const {
+    return vertex < times_.size() ? times_[vertex] : never;
+  }
+
   template <class Visitor>
   void ring(double now, Visitor&& wake) {
     while (!heap_.empty() && heap_.front().first <= now) {

@@ -12,6 +12,7 @@ namespace x3flow {
 struct Behaviour;
 struct Derivation;
 struct NodeCheck;
+class Helpers;
 class Senses;
 
 using FieldIndex = std::uint16_t;
@@ -94,6 +95,8 @@ class NodeType {
   std::vector<std::optional<FieldIndex>> portFields;
   /// Warns of values that do not fit together, once at load.
   void (*check)(NodeCheck&) = nullptr;
+  /// Adds the nodes and routes through which a node drives others, once the scene has been expanded.
+  void (*addHelpers)(Helpers&) = nullptr;
   /// Declared by a PROTO or EXTERNPROTO.
   bool isPrototype = false;
   /// Its nodes stand for nodes of other scopes, as the name that IMPORT gives does.

@@ -52,6 +52,8 @@ struct Route {
     connection,
     /// Made by IS, from an inputOutput field of an instance to a field that forwards to it.
     share,
+    /// Made for a node that drives others without ROUTEs, as an HAnimMotion does joints.
+    implied,
   };
 
   FieldRef from;
@@ -196,6 +198,8 @@ struct SceneGraph {
   Sources sources;
   /// For each Inline that is meant to be loaded: a number that changes with each attempt.
   std::unordered_map<NodeId, std::uint32_t> loadAttempts;
+  /// What a node has read from a file that is no scene.
+  std::unordered_map<NodeId, std::shared_ptr<const void>> resources;
   /// Null without Inlines.
   std::shared_ptr<const Reloader> reloader;
 
@@ -204,6 +208,8 @@ struct SceneGraph {
   /// The nodes that the host has added, each of which has a scope of its own, and those that it has removed.
   NameMap<NodeId> addedNames;
   std::vector<bool> removed;
+  /// By FieldRef::key: those that have lost one of them.
+  std::set<std::uint64_t> sweptFields;
   /// With a reloader: what has to be done again to the scenes that it makes.
   std::shared_ptr<const EditLog> edits;
 };
@@ -233,6 +239,8 @@ struct NodeCheck {
   [[nodiscard]] NodeCheck of(NodeId other) const { return {graph, routeEnds, other}; }
   /// Names the node, and points at the field where that was written.
   void warn(Problem problem, std::string_view field, std::string_view message) const;
+  /// Likewise, for what stops the load.
+  [[noreturn]] void fail(std::string_view field, std::string_view message) const;
 
   SceneGraph& graph;
   RouteEnds& routeEnds;
