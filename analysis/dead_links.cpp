@@ -226,6 +226,7 @@ class Search {
 
   void lookAtBehaviour(FieldRef output) {
     const NodeId node = output.node;
+    if (!graph_.typeOf(node).hostBehaviour && isDisabled(node)) return;
     const std::vector<FieldRef> inputs = wiring_.triggersOf(node);
     if (std::any_of(inputs.begin(), inputs.end(),
                     [&](FieldRef input) { return lastEvent(input) >= since_; })) {

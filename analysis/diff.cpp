@@ -51,7 +51,7 @@ struct Side {
     const NodeType& type = state.graph().typeOf(field.node);
     const FieldInfo& info = state.graph().info(field);
     const bool isMachinery = type.isPrototype || info.port != noPort || info.access == Access::outputOnly;
-    return !isMachinery || info.name == "isBound";
+    return !isMachinery || info.name == "isBound" || info.name == "frame_changed";
   }
 
   Playback& playback;

@@ -36,6 +36,11 @@ std::vector<FieldRef> observedFields(const SceneGraph& graph) {
       fields.push_back({wire.to.node, target.indexOf("isBound")});
     }
   }
+  for (std::uint32_t index = 0; index < graph.nodes.size(); ++index) {
+    const NodeType& type = *graph.nodes[index].type;
+    if (isStandard(type, "FrameAnimation") && !graph.isUnloaded(NodeId{index}))
+      fields.push_back({NodeId{index}, type.indexOf("frame_changed")});
+  }
   std::sort(fields.begin(), fields.end(), [](FieldRef a, FieldRef b) { return a.key() < b.key(); });
   fields.erase(std::unique(fields.begin(), fields.end()), fields.end());
   return fields;

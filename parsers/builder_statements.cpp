@@ -77,6 +77,11 @@ void Builder::endProto() {
   if (auto damper = prototype.body->hasScript ? nativeDamperFor(*prototype.type, true) : nullptr) {
     runNatively(prototype, std::move(damper));
   } else if (auto figure = nativeHAnimFor(*prototype.type, onlyGroups(*prototype.body))) {
+    if (!prototype.body->routes.empty() && !prototype.body->hasScript) {
+      library_.sources().warn(
+          Problem::noBehaviour, prototype.place,
+          fmt::format("PROTO {} runs as {}, so the ROUTEs in its body do not", prototype.name, figure->name));
+    }
     runNatively(prototype, std::move(figure));
   }
   offer(prototype);

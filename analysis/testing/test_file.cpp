@@ -94,7 +94,7 @@ class BodyReader {
       fields.insert(fields.end(), matched.begin(), matched.end());
     }
     line.expectEnd();
-    if (fields.empty() && graph_.routes.empty() && !graph_.reloader)
+    if (fields.empty() && !graph_.reloader && graph_.routes.empty() && observedFields(graph_).empty())
       throw Error("the scene has no ROUTEs, so `snapshot` needs the names of fields");
     if (fields.empty()) body_.tracesAll.emplace(within);
     for (const AnyField field : fields) body_.traced.push_back({field, within});

@@ -310,20 +310,31 @@ void connectMotions(Helpers& helpers) {
     std::int32_t place, group;
   };
   std::vector<Link> links;
+  constexpr std::int32_t shared = std::numeric_limits<std::int32_t>::max();
   const Value allowed = helpers.value(humanoid, "motionsEnabled");
   for (std::int32_t place = 0; place < static_cast<std::int32_t>(motions.size()); ++place) {
     const NodeId motion = graph.standsFor(motions.view<NodeId>()[place]);
     if (!isStandard(graph.typeOf(motion), "HAnimMotion")) continue;
-    // Of the humanoids that share a motion, the first can stop its clock.
+    // A humanoid stops the clock of a motion only if it has that to itself.
     if (helpers.value(motion, "@place").as<std::int32_t>() < 0) {
       helpers.give(motion, {{"@place", Value::of(place)}, {"@motionsEnabled", allowed}});
       helpers.route(humanoid, "motionsEnabled", motion, "@motionsEnabled");
+    } else if (helpers.value(motion, "@place").as<std::int32_t>() != shared) {
+      helpers.give(motion, {{"@place", Value::of(shared)}});
     }
     const auto names = helpers.value(motion, "joints").as<std::string>();
     std::int32_t group = 0;
     for (const std::string_view name : wordsOf(names)) {
-      if (const auto joint = joints.find(name); joint != joints.end())
+      if (const auto joint = joints.find(name); joint != joints.end()) {
         links.push_back({motion, joint->second, place, group});
+      } else if (name != "IGNORED") {
+        Spelling spelling(name);
+        for (auto known = joints.begin(); known != joints.end() && graph.sources.worthSuggesting(); ++known)
+          spelling.consider(known->first);
+        helpers.graph.sources.warn(Problem::noBehaviour, graph[motion].place,
+                                   fmt::format("{} has no joint named {} for this motion to move{}",
+                                               graph.pathOf(humanoid), quote(name), spelling.hint()));
+      }
       ++group;
     }
     // Events will have to say which joints are meant.

@@ -52,11 +52,12 @@ class AnimationCurves {
     if (group >= clip->groups().size()) return;
     if (playing_ != group) {
       duration_.send(clip->groups()[group].duration());
-      if (playing_ && before) beginFade(*before, tick.now());
+      if (playing_ && before) beginFade(*clip, *before, tick.now());
       playing_ = group;
     }
     if (!position_ || !isDue) return;
-    sample(*clip, group, *position_, values_);
+    sample(*clip, group, secondsIn(clip->groups()[group], *position_), values_);
+    if (fade_ && fade_->group) followInput(*clip, *before, tick.now() - tick.before());
     if (fade_) mixFade(*clip, tick);
     value_.send(values_);
   }
@@ -70,20 +71,30 @@ class AnimationCurves {
     double start;
     /// The group that goes on playing while it fades; nothing if `faded_` is held as it is.
     std::optional<std::size_t> group;
-    /// Keeps it from jumping when the new group is started from its beginning.
-    double lead = 0;
+    /// How far that has played.
+    double seconds = 0;
   };
 
-  static void sample(const NebulaClip& clip, std::size_t group, Position at, std::vector<Vec4f>& values) {
-    values.resize(clip.groups()[group].curves.size());
-    clip.sample(group, at.isFraction ? at.value * clip.groups()[group].duration() : at.value, 0, values);
+  static double secondsIn(const NebulaClip::Group& group, Position at) {
+    return at.isFraction ? at.value * group.duration() : at.value;
   }
 
-  void beginFade(Position before, double now) {
-    const bool isContinuous = !fade_ && before.isFraction == position_->isFraction;
+  static void sample(const NebulaClip& clip, std::size_t group, double seconds, std::vector<Vec4f>& values) {
+    values.resize(clip.groups()[group].curves.size());
+    clip.sample(group, seconds, 0, values);
+  }
+
+  void beginFade(const NebulaClip& clip, Position before, double now) {
     faded_ = values_;
-    fade_ = {now, isContinuous ? playing_ : std::nullopt,
-             std::clamp(before.value - position_->value, 0.0, 1e15)};
+    fade_ = {now, fade_ ? std::nullopt : playing_, secondsIn(clip.groups()[*playing_], before)};
+  }
+
+  /// The group that fades follows the input while that runs, but not when it jumps, as it does on a restart.
+  void followInput(const NebulaClip& clip, Position before, double elapsed) {
+    constexpr double fastestRate = 4;
+    const NebulaClip::Group& group = clip.groups()[*fade_->group];
+    const double step = secondsIn(group, *position_) - secondsIn(group, before);
+    fade_->seconds += std::abs(step) <= fastestRate * elapsed ? step : elapsed;
   }
 
   void mixFade(const NebulaClip& clip, Tick& tick) {
@@ -92,8 +103,7 @@ class AnimationCurves {
     const double u = length > 0 ? (tick.now() - fade_->start) / length : 1;
     if (u >= 1) return fade_.reset();
     tick.keepAwake();
-    if (fade_->group)
-      sample(clip, *fade_->group, {position_->value + fade_->lead, position_->isFraction}, faded_);
+    if (fade_->group) sample(clip, *fade_->group, fade_->seconds, faded_);
     for (std::size_t i = 0; i < std::min(values_.size(), faded_.size()); ++i) {
       // Older files give a collapsed curve no type, but the second of a joint's three is its rotation.
       const Interpolation type = group.curves[i].interpolation;
@@ -175,12 +185,13 @@ std::unordered_map<NodeId, std::int32_t> parentCurvesOf(
     const SceneGraph& graph, const std::unordered_map<NodeId, std::int32_t>& firstCurves,
     List<NodeId> targets) {
   std::unordered_map<NodeId, std::int32_t> parents;
+  std::unordered_set<NodeId> seen;
   for (const NodeId target : targets) {
     if (curvesFor(graph.typeOf(target)) != 3) continue;
     forEachWrittenBelow(graph, {&target, 1}, [&](NodeId below) {
       const bool isOther = below != target && firstCurves.contains(below);
       if (isOther) parents.emplace(below, firstCurves.at(target));
-      return !isOther;
+      return !isOther && seen.insert(below).second;
     });
   }
   return parents;

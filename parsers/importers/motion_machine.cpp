@@ -47,8 +47,10 @@ class FigureWriter {
     const std::string root = scene_.uniqueName("Figure");
     clocks_[usualPeriod] = scene_.uniqueName("Clock");
     std::size_t boxes = 0;
+    std::size_t moves = 0;
     for (const Statement& statement : figure_.statements) {
       if (statement.kind == Kind::box) scene_.uniqueName(fmt::format("Box{}", ++boxes));
+      if (!statement.scheme.empty()) scene_.uniqueName(fmt::format("Move{}", ++moves));
     }
     scene_.begin("FigureClock", clocks_[usualPeriod]);
     scene_.end();
@@ -89,10 +91,7 @@ class FigureWriter {
     const bool isAnimated = !statement.scheme.empty();
     scene_.begin(
         "Transform",
-        isAnimated
-            ? moves_.emplace_back(&statement, scene_.uniqueName(fmt::format("Move{}", moves_.size() + 1)))
-                  .second
-            : "");
+        isAnimated ? moves_.emplace_back(&statement, fmt::format("Move{}", moves_.size() + 1)).second : "");
     ++depths_.back();
     const double factor = isAnimated ? figure_.schemes.at(statement.scheme).front() : 1;
     statement.kind == Kind::rotate ? scene_.set("rotation", rotationOf(statement, factor))

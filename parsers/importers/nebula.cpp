@@ -178,6 +178,12 @@ class TextReader {
     return words < 0;
   }
 
+  /// Nebula takes any other word for clamp.
+  static bool readLoop(Line& line) {
+    if (!line.startsWithWord()) line.in.unexpected("clamp or repeat");
+    return line.name("clamp or repeat") == "repeat";
+  }
+
   void readGroup(Line& line) {
     if (std::ssize(groups) == groupCount_)
       throw Error(fmt::format("numgroups says that there are only {} groups", groupCount_));
@@ -187,8 +193,7 @@ class TextReader {
     const bool hasFade = hasMoreThan(line, 6);
     curveCount_ = line.get<std::int32_t>();
     groups.push_back({line.get<std::int32_t>(), line.get<std::int32_t>(), line.get<std::int32_t>(),
-                      line.get<float>(), hasFade ? line.get<float>() : 0,
-                      line.name("clamp or repeat") == "repeat"});
+                      line.get<float>(), hasFade ? line.get<float>() : 0, readLoop(line)});
     checkGroup(groups.back(), curveCount_);
   }
 

@@ -67,5 +67,13 @@ TEST_CASE("the diff command plays one events file to both scenes") {
   CHECK(has(outcome.out, "slower.x3dv sends 0.442398 0 0\n"));
 }
 
+TEST_CASE("diff compares the frames of a FrameAnimation, which has no ROUTEs") {
+  const auto scene = [](const std::string& period) {
+    return "FrameAnimation { children [ Group { } Group { } ] behaviours AnimationBehaviour { period " +
+           period + " } }";
+  };
+  CHECK(diffOf(scene("1"), scene("0.5")).divergence.value().time == 0.5);
+}
+
 }  // namespace
 }  // namespace x3flow::test

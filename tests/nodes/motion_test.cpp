@@ -93,5 +93,14 @@ TEST_CASE("a robot's PROTO of the same name is expanded as written") {
   CHECK(world.children(world.node("Old")).size() == 1);
 }
 
+TEST_CASE("a motion that one humanoid switches off goes on moving another") {
+  const std::string other = R"( HAnimHumanoid { skeleton DEF K HAnimJoint { name "root" } motions USE M })";
+  Player play(walker("", "motionsEnabled FALSE") + other);
+  CHECK(play.to(2)["K.translation"] == Numbers{2, 0, 0});
+  CHECK(play["J.translation"] == Numbers{0, 7, 0});
+  CHECK(has(warningsOf(sceneOf(walker(R"(joints "IGNORED rooot")"))),
+            "H has no joint named 'rooot' for this motion to move; did you mean root?"));
+}
+
 }  // namespace
 }  // namespace x3flow::test

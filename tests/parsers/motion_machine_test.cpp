@@ -53,6 +53,7 @@ TEST_CASE("braces push and pop, -initial statements go first, and a comment name
   CHECK(placeOf(figure, 0, "left_arm") == Numbers{0, 1, 0});
   CHECK(loadText(figure).node("a_remark") == NodeId::null);
   CHECK(loadText(figure).warnings().empty());
+  CHECK(placeOf("// Move1\n{ translate-animate x,4,1 }", 2, "Move1") == Numbers{3, 0, 0});
 }
 
 TEST_CASE("a scheme of the file's own has its own period, and may be smooth") {

@@ -132,5 +132,12 @@ TEST_CASE_FIXTURE(Clips, "a new group fades in over its fadeInFrames") {
   CHECK(fade.text("C.group") + fade.text("C.duration_changed") == "12");
 }
 
+TEST_CASE_FIXTURE(Clips, "the group that fades does not jump when the time is restarted") {
+  Player fade = play("DEF T Transform { } DEF C AnimationCurves { url \"clip.nanim2\" targets USE T }",
+                     "0 C.set_time 1\n1 C.group 1\n1.25 C.set_time 0");
+  CHECK(fade.to(1.25)["T.translation"] == Numbers{0.75 * 4.5, 2, 0});
+  CHECK(has(error(textClip("group 3 0 3 2 1 0")), ":4:17: error: expected clamp or repeat"));
+}
+
 }  // namespace
 }  // namespace x3flow::test
