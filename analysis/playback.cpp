@@ -4,7 +4,7 @@ namespace x3flow {
 
 Playback::Playback(const Scene& scene, double fps, const WorldOptions& options)
     : world(scene, options), timeline(fps), scene_(scene), fps_(fps), options_(options) {
-  if (!(fps >= 1e-9 && fps <= 1e9)) throw Error("the frame rate must be from 1e-9 to 1e9");
+  if (!isFinite(fps) || fps < 1e-9 || fps > 1e9) throw Error("the frame rate must be from 1e-9 to 1e9");
 }
 
 void Playback::step() {

@@ -42,8 +42,8 @@ class Wiring {
 
 /// Whether its events can be watched: it is readable, or an input that no behaviour or IS takes.
 bool isObservable(const SceneGraph& graph, FieldRef field);
-/// What shows the work of a scene's ROUTEs and IS, in the order of its nodes: their ends, and isBound for
-/// set_bind.
+/// What shows a scene's behaviour, in the order of its nodes: the ends of its ROUTEs and IS, isBound for
+/// set_bind, and the frame of each FrameAnimation.
 std::vector<FieldRef> observedFields(const SceneGraph& graph);
 
 /// The name to stub a Script by, which for one without a name is that of what holds it.

@@ -44,7 +44,7 @@ const char* guardedText(const Action& action) noexcept {
 
 template <class Made, class Make>
 Made* made(const Make& make) noexcept {
-  return guarded([&] { return new Made{make()}; }, static_cast<Made*>(nullptr));
+  return guarded([&] { return std::make_unique<Made>(Made{make()}).release(); }, static_cast<Made*>(nullptr));
 }
 
 [[noreturn]] void throwNull();

@@ -20,9 +20,13 @@ static bool play(x3flow_world* world) {
 int main(int argc, char** argv) {
   x3flow_scene* scene = x3flow_load(argc > 1 ? argv[1] : "door.x3dv", NULL);
   x3flow_world* world = scene != NULL ? x3flow_world_new(scene, NULL, 1) : NULL;
-  const bool played = world != NULL && play(world);
-  if (!played) fprintf(stderr, "%s\n", x3flow_error());
+  int status = 0;
+  if (world == NULL || !play(world)) {
+    fputs(x3flow_error(), stderr);
+    fputs("\n", stderr);
+    status = 1;
+  }
   x3flow_world_free(world);
   x3flow_scene_free(scene);
-  return played ? 0 : 1;
+  return status;
 }

@@ -22,6 +22,9 @@ class Helpers {
   /// The first of the node's `url` that names a clip. Null, after a warning, if none does.
   virtual std::shared_ptr<const NebulaClip> findClip() = 0;
 
+  /// The graph has none yet.
+  virtual Sources& sources() = 0;
+
   NodeId add(const NodeType& type, const Values& values);
   /// As if the file had written them.
   void give(NodeId other, const Values& values);

@@ -34,7 +34,7 @@ class Revision {
   }
 
  private:
-  std::pair<std::uint64_t, std::uint64_t> seen_{};
+  std::pair<std::uint64_t, std::uint64_t> seen_;
 };
 
 }  // namespace x3flow

@@ -29,6 +29,8 @@ class LoaderHelpers final : public Helpers {
     return document != nullptr ? document->clip : nullptr;
   }
 
+  Sources& sources() override { return library_.sources(); }
+
  private:
   Library& library_;
   InlineHistory& history_;

@@ -235,6 +235,22 @@ bool TraceReader::matches(const Expected& expected, const Value& actual, const S
   return scratch_ == expected.text;
 }
 
+TraceReader::Difference TraceReader::describe(const World& world, const Expected* expected,
+                                              const TraceColumns::Column* column, const Value* actual) const {
+  std::string got = column == nullptr   ? "the snapshot has no such field"
+                    : actual == nullptr ? "got no event"
+                                        : "got ";
+  if (actual != nullptr) appendValue(got, *actual, world.scene());
+  if (actual != nullptr && isLong(*actual)) appendMean(got, *actual);
+  const Expected nothing{.line = next_ ? next_->line : lines_.number(),
+                         .label = column != nullptr ? std::string_view(column->label) : "",
+                         .text = "no event"};
+  const Expected& wanted = expected != nullptr ? *expected : nothing;
+  return {lineAt(wanted.line),
+          fmt::format("{} at {:g} s: expected {}, {}", wanted.label, world.time(), wanted.text, got),
+          column != nullptr ? std::optional(column->field) : std::nullopt};
+}
+
 std::optional<TraceReader::Difference> TraceReader::compareFrame(Playback& playback) {
   if (fps_ != playback.fps()) {
     return Difference{
@@ -261,18 +277,7 @@ std::optional<TraceReader::Difference> TraceReader::compareFrame(Playback& playb
     if (expected != nullptr) numbersOf(*expected);
     if (first && rank >= firstRank) return;
     firstRank = rank;
-    std::string got = column == nullptr   ? "the snapshot has no such field"
-                      : actual == nullptr ? "got no event"
-                                          : "got ";
-    if (actual != nullptr) appendValue(got, *actual, world.scene());
-    if (actual != nullptr && isLong(*actual)) appendMean(got, *actual);
-    first = {
-        lineAt(expected != nullptr ? expected->line
-               : next_             ? next_->line
-                                   : lines_.number()),
-        fmt::format("{} at {:g} s: expected {}, {}", expected != nullptr ? expected->label : column->label,
-                    world.time(), expected != nullptr ? expected->text : "no event", got),
-        column != nullptr ? std::optional(column->field) : std::nullopt};
+    first = describe(world, expected, column, actual);
   };
   auto expected = frame_.begin();
   for (const auto& [column, value] : columns_.events(world)) {

@@ -84,6 +84,10 @@ class TraceReader {
   void readEvent(Line& line);
   /// Nothing for what is compared as text.
   std::optional<Value> numbersOf(const Expected& expected);
+  /// Without an expected event or an actual one, that is null; so is the column of a field that is not
+  /// traced.
+  [[nodiscard]] Difference describe(const World& world, const Expected* expected,
+                                    const TraceColumns::Column* column, const Value* actual) const;
   bool matches(const Expected& expected, const Value& actual, const Scene& scene);
 
   std::string file_;

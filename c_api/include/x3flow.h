@@ -8,7 +8,7 @@
 #ifndef X3FLOW_H
 #define X3FLOW_H
 
-/* NOLINTBEGIN(modernize-*): this is C. */
+/* NOLINTBEGIN(modernize-*,performance-enum-size): this is C. */
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -164,6 +164,6 @@ void x3flow_snapshot_free(x3flow_snapshot* snapshot);
 #ifdef __cplusplus
 }
 #endif
-/* NOLINTEND(modernize-*) */
+/* NOLINTEND(modernize-*,performance-enum-size) */
 
 #endif

@@ -312,7 +312,7 @@ void connectMotions(Helpers& helpers) {
   std::vector<Link> links;
   constexpr std::int32_t shared = std::numeric_limits<std::int32_t>::max();
   const Value allowed = helpers.value(humanoid, "motionsEnabled");
-  for (std::int32_t place = 0; place < static_cast<std::int32_t>(motions.size()); ++place) {
+  for (std::int32_t place = 0; std::cmp_less(place, motions.size()); ++place) {
     const NodeId motion = graph.standsFor(motions.view<NodeId>()[place]);
     if (!isStandard(graph.typeOf(motion), "HAnimMotion")) continue;
     // A humanoid stops the clock of a motion only if it has that to itself.
@@ -329,11 +329,12 @@ void connectMotions(Helpers& helpers) {
         links.push_back({motion, joint->second, place, group});
       } else if (name != "IGNORED") {
         Spelling spelling(name);
-        for (auto known = joints.begin(); known != joints.end() && graph.sources.worthSuggesting(); ++known)
+        for (auto known = joints.begin(); known != joints.end() && helpers.sources().worthSuggesting();
+             ++known)
           spelling.consider(known->first);
-        helpers.graph.sources.warn(Problem::noBehaviour, graph[motion].place,
-                                   fmt::format("{} has no joint named {} for this motion to move{}",
-                                               graph.pathOf(humanoid), quote(name), spelling.hint()));
+        helpers.sources().warn(Problem::noBehaviour, graph[motion].place,
+                               fmt::format("{} has no joint named {} for this motion to move{}",
+                                           graph.pathOf(humanoid), quote(name), spelling.hint()));
       }
       ++group;
     }

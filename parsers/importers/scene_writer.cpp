@@ -1,5 +1,7 @@
 #include "parsers/importers/importers.hpp"
 
+#include <fmt/core.h>
+
 namespace x3flow {
 
 void SceneWriter::begin(std::string_view type, const std::string& name, std::string_view field) {
@@ -35,7 +37,7 @@ std::string SceneWriter::uniqueName(std::string_view text) {
   if (name.ends_with('_') && !text.ends_with('_')) name.pop_back();
   if (name.empty() || name.find_first_of("0123456789+-") == 0) name.insert(name.begin(), '_');
   for (const std::string stem = name; uses_[name]++ != 0;)
-    name = stem + '_' + std::to_string(name == stem ? uses_[stem] : ++uses_[stem]);
+    name = fmt::format("{}_{}", stem, name == stem ? uses_[stem] : ++uses_[stem]);
   return name;
 }
 

@@ -60,8 +60,8 @@ TEST_CASE("the diff command plays one events file to both scenes") {
   std::string text = readFile(door);
   const std::string slower = folder.write("slower.x3dv", text.replace(text.find("tau 1"), 5, "tau 2"));
   CHECK(command({"diff", door, slower}).status == 0);
-  const Outcome outcome =
-      command({"diff", door, slower, "--events", X3FLOW_SOURCE "/scenes/door.events", "--fps", "2"});
+  const std::string events = X3FLOW_SOURCE "/scenes/door.events";
+  const Outcome outcome = command({"diff", door, slower, "--events", events, "--fps", "2"});
   CHECK(outcome.status == 1);
   CHECK(outcome.out.starts_with("Damper.value_changed differs at 1 s\n"));
   CHECK(has(outcome.out, "slower.x3dv sends 0.442398 0 0\n"));

@@ -119,7 +119,7 @@ TEST_CASE("a cylinder sensor tracks its side, or its top when seen along the axi
 TEST_CASE("a sphere sensor turns its offset by the arc that was dragged") {
   // A quarter turn about Z and then one about Y is a third of a turn about the diagonal.
   Player play("DEF S SphereSensor { offset 0 0 1 1.5707963 }", "1 drag S 0 0 2 to 2 0 0");
-  const double part = 1 / std::sqrt(3);
+  const double part = std::numbers::inv_sqrt3;
   CHECK(play.to(1)["S.offset"] == Numbers{part, part, part, 4 * quarter / 3});
 }
 
