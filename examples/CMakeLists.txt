@@ -17,6 +17,9 @@ foreach(example door game_loop host_node)
 endforeach()
 add_executable(door_c door.c)
 target_link_libraries(door_c PRIVATE x3flow::c)
+if(X3FLOW_SANITIZE) # only the C++ driver links the sanitizers that the library calls
+  set_target_properties(door_c PROPERTIES LINKER_LANGUAGE CXX)
+endif()
 
 enable_testing()
 set(scenes ${CMAKE_CURRENT_SOURCE_DIR}/../scenes)
