@@ -50,7 +50,7 @@ TEST_CASE("a warm frame allocates nothing") {
       world.step(frame / 50.0);
       world.deform();
       events += world.events().size();
-      sum += std::abs(world.get(matrix)[0]) + std::abs(world.get(skin)[1].y);
+      sum += std::abs(world.get(matrix)[0]) + std::abs(world.get(skin).back().y);
     }
     return allocations - before;
   };
