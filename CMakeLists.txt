@@ -53,6 +53,7 @@ endif()
 
 include(cmake/x3flow-testing.cmake)
 if(X3FLOW_BUILD_TOOLS OR X3FLOW_BUILD_TESTS)
+  add_subdirectory(exporters)
   add_subdirectory(tools)
 endif()
 if(X3FLOW_BUILD_TESTS OR X3FLOW_SANITIZE MATCHES fuzzer)

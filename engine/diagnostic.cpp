@@ -8,11 +8,11 @@
 namespace x3flow {
 namespace {
 
-constexpr std::array<std::string_view, static_cast<std::size_t>(Problem::skinWeights) + 1> problemNames{
+constexpr std::array<std::string_view, static_cast<std::size_t>(Problem::leftOut) + 1> problemNames{
     "error",         "unknown-node",   "unknown-field", "unknown-name", "broken-route",  "missing-file",
     "illegal-value", "value-on-event", "out-of-range",  "key-mismatch", "reused-name",   "unshared-skin",
     "no-behaviour",  "overflow",       "undriven",      "never-starts", "leads-nowhere", "race",
-    "cycle",         "script",         "skin-weights"};
+    "cycle",         "script",         "skin-weights",  "left-out"};
 
 }  // namespace
 

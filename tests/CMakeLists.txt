@@ -41,9 +41,14 @@ add_executable(tests
   tools/command_test.cpp
   tools/small_cases_test.cpp
 )
-target_link_libraries(tests PRIVATE test_support x3flow::c simdjson::simdjson)
+target_link_libraries(tests PRIVATE test_support x3flow_exporters x3flow::c simdjson::simdjson)
 add_dependencies(tests x3flow_command)
 doctest_discover_tests(tests)
+
+add_subdirectory(exporters/gltf)
+add_subdirectory(exporters/graph)
+add_subdirectory(exporters/report)
+add_subdirectory(exporters/x3d)
 
 add_executable(allocation_test engine/allocation_test.cpp)
 target_link_libraries(allocation_test PRIVATE test_support)

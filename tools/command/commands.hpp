@@ -15,6 +15,9 @@ struct SceneArguments {
   /// Loads the scene at `file`, reports its warnings and reads the events.
   [[nodiscard]] Playback open(const std::string& file) const;
 
+  /// Throws Error if `output` is the events file, or one that the scene was read from.
+  void refuseToOverwrite(const Scene& scene, const std::string& output) const;
+
   std::string path;
   LoadOptions load;
   WorldOptions world;
@@ -65,6 +68,13 @@ struct DiffArguments {
   DiffOptions options;
 };
 
+struct ExportArguments {
+  SceneArguments scene;
+  std::string output;
+  std::optional<double> until, at;
+};
+
+int exportScene(const ExportArguments& arguments);
 int test(const TestArguments& arguments);
 int check(const CheckArguments& arguments);
 int why(const WhyArguments& arguments);

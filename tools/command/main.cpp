@@ -153,6 +153,19 @@ void describe(CLI::App& command, DiffArguments& arguments) {
       ->check(number("a number, 0 or more", [](double it) { return it >= 0; }));
 }
 
+void describe(CLI::App& command, ExportArguments& arguments) {
+  addSceneOptions(command, arguments.scene);
+  command.add_option("-o,--output", arguments.output, "A .glb, .x3d or .x3dv file")
+      ->required()
+      ->type_name("FILE");
+  CLI::Option* until = addNumber(command, "--until", arguments.until, "For .glb: the time of the last frame")
+                           ->check(seconds());
+  addNumber(command, "--at", arguments.at, "Write the scene as it stands at this time")
+      ->check(seconds())
+      ->excludes(until);
+  addEvents(command, arguments.scene);
+}
+
 void describe(CLI::App& command, BenchArguments& arguments) {
   addSceneOptions(command, arguments.scene);
   addCount(command, "--frames", arguments.frames, std::uint64_t{1'000'000'000'000},
@@ -191,6 +204,7 @@ int dispatch(int argc, char** argv) {
   addCommand(app, "check", check, "Find faults in scenes without running them", chosen);
   addCommand(app, "why", why, "Explain a field's value, or why it does not move", chosen);
   addCommand(app, "diff", diff, "Run two scenes and report where they first differ", chosen);
+  addCommand(app, "export", exportScene, "Write a scene as glTF or X3D", chosen);
   addCommand(app, "bench", bench, "Time the load and the frames of a scene", chosen);
   addCommand(app, "nodes", nodes, "List the node types, or the fields of one", chosen);
 

@@ -24,9 +24,7 @@ int run(const RunArguments& arguments) {
   std::sort(at.begin(), at.end());
   Playback playback = arguments.scene.open(arguments.scene.path);
   World& world = playback.world;
-  std::vector<std::string> inputs = world.scene().files();
-  inputs.push_back(arguments.scene.events);
-  refuseToOverwrite(inputs, arguments.output);
+  arguments.scene.refuseToOverwrite(world.scene(), arguments.output);
   const double end = at.empty() ? arguments.until : at.back();
   const std::uint64_t last = at.empty() ? playback.frameBy(end) : playback.frameAt(end);
   const std::vector<AnyField> fields = chooseFields(world, arguments.watch);

@@ -10,4 +10,10 @@ Playback SceneArguments::open(const std::string& file) const {
   return playback;
 }
 
+void SceneArguments::refuseToOverwrite(const Scene& scene, const std::string& output) const {
+  std::vector<std::string> inputs = scene.files();
+  inputs.push_back(events);
+  command::refuseToOverwrite(inputs, output);
+}
+
 }  // namespace x3flow::command

@@ -16,7 +16,8 @@ struct Location {
   bool operator==(const Location&) const = default;
 };
 
-/// An error stops the load. The kinds up to `overflow` are warnings, and the rest come from check().
+/// An error stops the load. The kinds up to `overflow` are warnings, those up to `skinWeights` come from
+/// check(), and `leftOut` from an export.
 enum class Problem : std::uint8_t {
   error,
   unknownNode,
@@ -39,6 +40,7 @@ enum class Problem : std::uint8_t {
   cycle,
   script,
   skinWeights,
+  leftOut,
 };
 
 /// Such as `broken-route`.

@@ -1,0 +1,1 @@
+target_sources(x3flow_exporters PRIVATE x3d.cpp)
