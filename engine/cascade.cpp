@@ -142,31 +142,60 @@ void Cascade::runSpent(std::uint32_t family) {
   }
 }
 
-LaneMask Cascade::partOf(const Bundle& bundle, LaneMask fired) const {
-  LaneMask reached = 0;
-  forEachLane(bundle.to, [&](std::uint32_t lane) {
-    if ((fired & laneBit(program_.streamSlots[bundle.unit * blockLanes + lane])) != 0)
-      reached |= laneBit(lane);
-  });
-  return reached;
+void Cascade::arrive(const Link& link) {
+  const std::uint32_t unit = link.vertex / blockLanes;
+  LaneMask& addressed = pending_[unit].addressed;
+  arrivals_.push_back({&link, (addressed & laneBit(link.vertex)) != 0 ? lastArrival_[link.vertex] : none});
+  lastArrival_[link.vertex] = static_cast<std::uint32_t>(arrivals_.size() - 1);
+  addressed |= laneBit(link.vertex);
+  dirty_.insert(unit);
 }
 
-List<const Link*> Cascade::eventsOf(const Job& job, std::uint32_t lane) {
+void Cascade::fire(std::uint32_t block, LaneMask lanes) {
+  const Stamp stamp = state_.stamp;
+  Stamp* stamps = &state_.sentAt[std::size_t{block} * blockLanes];
+  if (isAgain_ && !inCycle_) [[unlikely]] {
+    forEachLane(lanes, [&](std::uint32_t lane) { setLane(lanes, lane, stamps[lane] != stamp); });
+  }
+  if (lanes == allLanes) {
+    std::fill_n(stamps, blockLanes, stamp);
+  } else {
+    // Without branches, since which lanes fire is hard to predict.
+    for (std::uint32_t lane = 0; lane < blockLanes; ++lane) {
+      const Stamp chosen = (lanes & laneBits[lane]) != 0 ? ~Stamp{0} : 0;
+      stamps[lane] = (stamp & chosen) | (stamps[lane] & ~chosen);
+    }
+  }
+  announce(block, lanes);
+}
+
+void Cascade::announce(std::uint32_t block, LaneMask lanes) {
+  firings_.push_back({block, lanes});
+  const Fanout fanout = program_.fanouts[block];
+  for (std::uint32_t i = fanout.firstBundle, end = program_.fanouts[block + 1].firstBundle; i < end; ++i) {
+    const Bundle& bundle = program_.bundles[i];
+    const LaneMask fired = lanes & bundle.from;
+    if (fired == 0) continue;
+    pending_[bundle.unit].streamed |= fired == bundle.from ? bundle.to : bundle.reachOf(fired);
+    dirty_.insert(bundle.unit);
+  }
+  forEachLane(lanes & fanout.linked, [&](std::uint32_t lane) {
+    const Slot slot = block * blockLanes + lane;
+    for (std::uint32_t i = program_.firstLink[slot]; i < program_.firstLink[slot + 1]; ++i)
+      arrive(program_.links[i]);
+  });
+}
+
+List<const Link*> Cascade::severalEventsOf(const Job& job, std::uint32_t lane) {
   const std::uint32_t vertex = job.unit * blockLanes + lane;
   events_.clear();
   if ((job.streamed & laneBit(lane)) != 0) {
-    streamedEvent_ = {.from = program_.streamCells[vertex],
-                      .order = program_.streamOrders[vertex],
-                      .vertex = vertex,
-                      .lane = job.block * blockLanes + lane,
-                      .port = program_.families[program_.units[job.unit].family].streamedPort};
-    events_.push_back(&streamedEvent_);
+    events_.push_back(streamedEventOf(job, lane));
+    streamedEvent_.order = program_.streamOrders[vertex];
   }
-  if ((job.addressed & laneBit(lane)) != 0) {
-    for (std::uint32_t i = lastArrival_[vertex]; i != none; i = arrivals_[i].previous) {
-      events_.push_back(arrivals_[i].link);
-    }
-  }
+  for (std::uint32_t i = lastArrival_[vertex]; i != none; i = arrivals_[i].previous)
+    events_.push_back(arrivals_[i].link);
+  std::reverse(events_.begin(), events_.end());
   sortByOrder(events_);
   return events_;
 }

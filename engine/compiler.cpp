@@ -16,10 +16,20 @@ struct Vertex {
   std::uint32_t family = 0;
   /// The vertex that feeds its streamed port, if that has one source.
   std::uint32_t streamSource = none;
+  PortIndex streamSourcePort = 0;
   std::uint32_t streamWires = 0;
   /// Its number in the program.
   std::uint32_t placed = none;
 };
+
+PortIndex streamedPortOf(const Behaviour& behaviour) {
+  const std::vector<PortInfo>& ports = behaviour.ports;
+  const auto input = std::find_if(ports.begin(), ports.end(), [&](const PortInfo& port) {
+    return port.access == Access::inputOnly || &behaviour == &relayOf(port.type);
+  });
+  return input == ports.end() || behaviour.reactsAsOne ? noPort
+                                                       : static_cast<PortIndex>(input - ports.begin());
+}
 
 class Compiler {
  public:
@@ -87,9 +97,7 @@ class Compiler {
     if (isNew) {
       Family& family = program_.families.emplace_back();
       family.behaviour = &behaviour;
-      for (std::size_t port = 0; port < behaviour.ports.size(); ++port) {
-        if (behaviour.ports[port].options.streamed) family.streamedPort = static_cast<PortIndex>(port);
-      }
+      family.streamedPort = streamedPortOf(behaviour);
     }
     return entry->second;
   }
@@ -120,6 +128,7 @@ class Compiler {
       Vertex& target = vertices_[to];
       if (endsAtStreamedPort(wire, target)) {
         target.streamSource = ++target.streamWires == 1 ? from : none;
+        target.streamSourcePort = graph_.info(wire.from).port;
       }
     }
     return arcs;
@@ -149,7 +158,8 @@ class Compiler {
       // Nodes with one source are awake or asleep together, so they should share blocks.
       const auto source = [&](std::uint32_t vertex) {
         const std::uint32_t from = vertices_[vertex].streamSource;
-        return from == none ? none : vertices_[from].placed;
+        return std::pair(from == none ? noPort : vertices_[vertex].streamSourcePort,
+                         from == none ? none : vertices_[from].placed);
       };
       std::stable_sort(batch.begin(), batch.end(), [&](auto a, auto b) { return source(a) < source(b); });
       // Small batches share a block; others start their own.
@@ -241,7 +251,7 @@ class Compiler {
   void route() {
     const std::size_t vertexCount = program_.units.size() * blockLanes;
     program_.streamCells.resize(vertexCount);
-    program_.streamSlots.resize(vertexCount);
+    std::vector<Slot> streamSlots(vertexCount);
     program_.streamOrders.resize(vertexCount);
     program_.routeCounts.resize(program_.slotCount);
     std::vector<std::pair<Slot, Link>> links;
@@ -261,7 +271,7 @@ class Compiler {
       link.edit = wire.edit;
       if (vertices_[vertex].streamSource != none && endsAtStreamedPort(wire, vertices_[vertex])) {
         program_.streamCells[link.vertex] = from.cell;
-        program_.streamSlots[link.vertex] = from.slot;
+        streamSlots[link.vertex] = from.slot;
         program_.streamOrders[link.vertex] = link.order;
       } else {
         links.emplace_back(from.slot, link);
@@ -269,7 +279,7 @@ class Compiler {
     }
     program_.fanouts.resize(program_.slotCount / blockLanes + 1);
     addLinks(links);
-    addBundles();
+    addBundles(streamSlots);
   }
 
   void addLinks(std::vector<std::pair<Slot, Link>>& links) {
@@ -285,18 +295,20 @@ class Compiler {
     std::partial_sum(program_.firstLink.begin(), program_.firstLink.end(), program_.firstLink.begin());
   }
 
-  void addBundles() {
+  void addBundles(List<Slot> streamSlots) {
     std::vector<std::pair<std::uint32_t, Bundle>> bundles;
-    for (std::uint32_t vertex = 0; vertex < program_.streamSlots.size(); ++vertex) {
-      const Slot slot = program_.streamSlots[vertex];
+    for (std::uint32_t vertex = 0; vertex < streamSlots.size(); ++vertex) {
+      const Slot slot = streamSlots[vertex];
       if (slot == 0) continue;
       const std::uint32_t unit = vertex / blockLanes;
       if (bundles.empty() || bundles.back().first != slot / blockLanes ||
           bundles.back().second.unit != unit) {
         bundles.emplace_back(slot / blockLanes, Bundle{unit});
       }
-      bundles.back().second.from |= laneBit(slot);
-      bundles.back().second.to |= laneBit(vertex);
+      Bundle& bundle = bundles.back().second;
+      bundle.from |= laneBit(slot);
+      bundle.to |= laneBit(vertex);
+      bundle.toByLane[slot % blockLanes] |= laneBit(vertex);
     }
     std::stable_sort(bundles.begin(), bundles.end(),
                      [](const auto& a, const auto& b) { return a.first < b.first; });

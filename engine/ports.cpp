@@ -2,18 +2,14 @@
 
 namespace x3flow {
 
-Tick::Tick(Cascade& cascade, const Family& family, const Job& job, std::uint32_t laneOfBlock)
-    : cascade_(cascade),
-      family_(family),
-      lane_(job.block * blockLanes + laneOfBlock),
-      events_(cascade.eventsOf(job, laneOfBlock)) {
+void Tick::storeEvents() const {
   for (const Arrival event : events_) {
     // An event at an output is the host playing it.
-    const PortInfo& port = family.behaviour->ports[event->port];
+    const PortInfo& port = family_.behaviour->ports[event->port];
     if (!sends(port.access) || port.options.guarded) continue;
-    const Column& column = family.columns[event->port];
-    cascade.accept(*event, column);
-    cascade.send(column.at(event->lane).slot);
+    const Column& column = family_.columns[event->port];
+    cascade_.accept(*event, column);
+    cascade_.send(column.at(event->lane).slot);
   }
 }
 

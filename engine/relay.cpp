@@ -39,7 +39,7 @@ const Behaviour& relayOf(FieldType type) {
   static const auto relays = [] {
     std::array<Behaviour, fieldTypeCount> all;
     for (std::size_t i = 0; i < all.size(); ++i) {
-      all[i].ports = {{"value", FieldType(i), Access::inputOutput, {.streamed = true}}};
+      all[i].ports = {{"value", FieldType(i), Access::inputOutput}};
       all[i].makeKernel = [](const Family& family) -> std::unique_ptr<Kernel> {
         return std::make_unique<Relay>(family);
       };

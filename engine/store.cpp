@@ -56,14 +56,6 @@ void Store::write(Cell cell, Value value) {
   }
 }
 
-void Store::copy(Cell to, const Store& other, Cell from, FieldType type) {
-  if (isPlain(type)) {
-    std::memmove(at(to), other.at(from), cellSize(type));
-  } else {
-    write(to, other.referent(from));
-  }
-}
-
 Store::Owned& Store::own(Cell cell, FieldType type) {
   if (scalarOf(type) == Scalar::Node) ++graphRevision_;
   auto reference = raw<Reference>(cell);

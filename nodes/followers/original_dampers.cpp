@@ -1,6 +1,6 @@
 #include "nodes/followers/original_dampers.hpp"
 
-#include "nodes/followers/damper.hpp"
+#include "nodes/followers/damper_kernel.hpp"
 
 namespace x3flow {
 namespace {
@@ -25,6 +25,11 @@ class OriginalDamper : public Damping<T, OriginalDamper<T>, float> {
     if constexpr (std::is_same_v<T, float>) {
       if (this->hasSent()) transparency_.send(1 - this->value() * this->value());
     }
+  }
+
+  [[nodiscard]] bool isSteady() const {
+    const bool hasExtras = std::is_same_v<T, Color> || std::is_same_v<T, float>;
+    return !hasExtras && hasHadInput_ && Base::isSteady();
   }
 
   bool jumpsToDestination() { return !std::exchange(hasHadInput_, true) && *takeFirstInput_; }
@@ -54,7 +59,7 @@ struct Kind {
 
 template <class T>
 constexpr Kind kindOf(std::string_view name) {
-  return {name, typeOf<T>, behaviourOf<OriginalDamper<T>>};
+  return {name, typeOf<T>, damperBehaviour<OriginalDamper<T>>};
 }
 
 constexpr std::array kinds{

@@ -62,7 +62,8 @@ class TimerKernel final : public Reactions<TimeSensor> {
       const LaneMask steady = paces.steadyAt(now) & job.woken & ~job.addressed;
       if (steady != 0) runSteady(cascade, job, steady);
       forEachLane(job.lanes() & ~steady, [&](std::uint32_t lane) {
-        const Pace pace = react(cascade, job, lane).pace();
+        Tick tick(cascade, family(), job, lane);
+        const Pace pace = react(tick).pace();
         paces.set(lane, cascade.mayCut() ? Pace() : pace);
       });
     }
@@ -70,46 +71,54 @@ class TimerKernel final : public Reactions<TimeSensor> {
 
  private:
   struct Paces {
-    Paces() { until.fill(-never); }
-
     void set(std::uint32_t lane, const Pace& pace) {
       until[lane] = pace.until;
       cycleStart[lane] = pace.cycleStart;
       interval[lane] = pace.interval;
       began[lane] = pace.began;
-      earliest = *std::min_element(until.begin(), until.end());
+      setLane(paced, lane, pace.until > -never);
+      earliest = std::min(earliest, pace.until > -never ? pace.until : never);
     }
 
-    [[nodiscard]] LaneMask steadyAt(double now) const {
-      if (now < earliest) return allLanes;
-      LaneMask steady = 0;
-      for (std::uint32_t lane = 0; lane < blockLanes; ++lane)
-        steady |= now < until[lane] ? laneBit(lane) : LaneMask{0};
-      return steady;
+    [[nodiscard]] LaneMask steadyAt(double now) {
+      if (now < earliest) return paced;
+      earliest = never;
+      forEachLane(paced, [&](std::uint32_t lane) {
+        setLane(paced, lane, now < until[lane]);
+        earliest = std::min(earliest, now < until[lane] ? until[lane] : never);
+      });
+      return paced;
     }
 
     std::array<double, blockLanes> cycleStart{}, interval{}, began{};
-    double earliest = -never;
+    /// No paced lane has an earlier `until`.
+    double earliest = never;
+    LaneMask paced = 0;
     std::array<double, blockLanes> until{};
   };
 
   void runSteady(Cascade& cascade, const Job& job, LaneMask lanes) const {
     const double now = cascade.state().now;
     const Paces& paces = paces_[job.block];
-    const auto send = [&](PortIndex port, const auto& valueOf) {
-      const Spot first = family().columns[port].at(job.block * blockLanes);
-      auto* __restrict values = reinterpret_cast<decltype(valueOf(0))*>(cascade.store().at(first.cell));
-      if (lanes == allLanes) {
-        for (std::uint32_t lane = 0; lane < blockLanes; ++lane) values[lane] = valueOf(lane);
-      } else {
-        forEachLane(lanes, [&](std::uint32_t lane) { values[lane] = valueOf(lane); });
-      }
-      cascade.fire(first.slot / blockLanes, lanes);
+    const std::uint32_t firstLane = job.block * blockLanes;
+    const auto cells = [&]<class T>(PortIndex port, T /*type*/) {
+      return reinterpret_cast<T*>(cascade.store().at(family().columns[port].at(firstLane).cell));
     };
-    send(TimeSensor::fractionPort,
-         [&](std::uint32_t lane) { return fractionAt(now, paces.cycleStart[lane], paces.interval[lane]); });
-    send(TimeSensor::timePort, [&](std::uint32_t /*lane*/) { return now; });
-    send(TimeSensor::elapsedPort, [&](std::uint32_t lane) { return now - paces.began[lane]; });
+    float* __restrict fractions = cells(TimeSensor::fractionPort, float{});
+    double* __restrict times = cells(TimeSensor::timePort, double{});
+    double* __restrict elapsed = cells(TimeSensor::elapsedPort, double{});
+    const auto write = [&](std::uint32_t lane) {
+      fractions[lane] = fractionAt(now, paces.cycleStart[lane], paces.interval[lane]);
+      times[lane] = now;
+      elapsed[lane] = now - paces.began[lane];
+    };
+    if (lanes == allLanes) {
+      for (std::uint32_t lane = 0; lane < blockLanes; ++lane) write(lane);
+    } else {
+      forEachLane(lanes, write);
+    }
+    for (const PortIndex port : {TimeSensor::fractionPort, TimeSensor::timePort, TimeSensor::elapsedPort})
+      cascade.fire(family().columns[port].at(firstLane).slot / blockLanes, lanes);
     cascade.keepAwake(job.unit, lanes);
   }
 

@@ -32,7 +32,13 @@ class Tick {
   Tick(Cascade& cascade, const Family& family, std::uint32_t lane)
       : cascade_(cascade), family_(family), lane_(lane) {}
   /// Takes the lane's events, and stores those that need no decision of the node's.
-  Tick(Cascade& cascade, const Family& family, const Job& job, std::uint32_t laneOfBlock);
+  Tick(Cascade& cascade, const Family& family, const Job& job, std::uint32_t laneOfBlock)
+      : cascade_(cascade),
+        family_(family),
+        lane_(job.block * blockLanes + laneOfBlock),
+        events_(cascade.eventsOf(job, laneOfBlock)) {
+    if ((job.addressed & laneBit(laneOfBlock)) != 0) storeEvents();
+  }
 
   [[nodiscard]] double now() const { return cascade_.state().now; }
   /// The time of the frame before; in frame 0, of that frame.
@@ -58,6 +64,7 @@ class Tick {
   [[nodiscard]] std::uint32_t lane() const { return lane_; }
 
  private:
+  void storeEvents() const;
   [[nodiscard]] std::uint32_t vertex() const { return family_.lanes[lane_].vertex; }
 
   Cascade& cascade_;
@@ -231,15 +238,20 @@ class Reactions : public Kernel {
   }
 
   void run(Cascade& cascade, List<Job> jobs) override {
-    for (const Job& job : jobs)
-      forEachLane(job.lanes(), [&](std::uint32_t lane) { react(cascade, job, lane); });
+    for (const Job& job : jobs) {
+      forEachLane(job.lanes(), [&](std::uint32_t lane) {
+        Tick tick(cascade, family_, job, lane);
+        react(tick);
+      });
+    }
   }
 
   [[nodiscard]] const Node& node(std::uint32_t lane) const { return nodes_[lane]; }
 
  protected:
-  const Node& react(Cascade& cascade, const Job& job, std::uint32_t lane) {
-    Tick tick(cascade, family_, job, lane);
+  Node& node(std::uint32_t lane) { return nodes_[lane]; }
+
+  const Node& react(Tick& tick) {
     Node& node = nodes_[tick.lane()];
     Ports::bind(node, tick);
     node.react(tick);

@@ -32,7 +32,10 @@ class HostReactions final : public Reactions<Node> {
   void run(Cascade& cascade, List<Job> jobs) override {
     for (const Job& job : jobs) {
       forEachLane(job.lanes(), [&](std::uint32_t lane) {
-        guard(cascade, job.block * blockLanes + lane, [&] { this->react(cascade, job, lane); });
+        guard(cascade, job.block * blockLanes + lane, [&] {
+          Tick tick(cascade, this->family(), job, lane);
+          this->react(tick);
+        });
       });
     }
   }

@@ -17,6 +17,14 @@ inline constexpr LaneMask allLanes = 0xFFFF;
 
 constexpr LaneMask laneBit(std::uint32_t lane) { return static_cast<LaneMask>(1U << (lane % blockLanes)); }
 
+/// As a table, so that loops over all lanes vectorise.
+inline constexpr std::array<LaneMask, blockLanes> laneBits{1,   2,   4,    8,    16,   32,   64,    128,
+                                                           256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+
+constexpr void setLane(LaneMask& lanes, std::uint32_t lane, bool isIn) {
+  lanes = isIn ? lanes | laneBit(lane) : static_cast<LaneMask>(lanes & ~laneBit(lane));
+}
+
 template <class Visitor>
 void forEachLane(unsigned lanes, Visitor&& visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::uint32_t>(std::countr_zero(lanes)));
@@ -29,8 +37,6 @@ struct PortOptions {
   bool guarded = false;
   /// A stored field that the node changes of its own accord.
   bool spontaneous = false;
-  /// Where it has one source, the kernel reads that directly, a block at a time. At most one per behaviour.
-  bool streamed = false;
 };
 
 struct PortInfo {

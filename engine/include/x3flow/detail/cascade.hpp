@@ -84,7 +84,8 @@ class Cascade {
   void fire(std::uint32_t block, LaneMask lanes);
   /// Receivers read the cell when their turn comes, so a second send only replaces the value.
   void send(Slot slot) {
-    if (inCycle_ || state_.sentAt[slot] != state_.stamp) fire(slot / blockLanes, laneBit(slot));
+    if (std::exchange(state_.sentAt[slot], state_.stamp) != state_.stamp || inCycle_)
+      announce(slot / blockLanes, laneBit(slot));
   }
   /// Stores an event in a port.
   void accept(const Link& event, const Column& column);
@@ -115,7 +116,9 @@ class Cascade {
 
   void wake(std::uint32_t unit, LaneMask lanes);
   void arrive(const Link& link);
-  [[nodiscard]] LaneMask partOf(const Bundle& bundle, LaneMask fired) const;
+  const Link* streamedEventOf(const Job& job, std::uint32_t lane);
+  List<const Link*> severalEventsOf(const Job& job, std::uint32_t lane);
+  void announce(std::uint32_t block, LaneMask lanes);
   void runSpent(std::uint32_t family);
   void runCycle(const Batch& cycle);
   void reactInCycle(const Batch& cycle, const Job& job);
@@ -134,6 +137,7 @@ class Cascade {
   std::vector<Job> jobs_;
   std::vector<Firing> firings_;
   std::vector<const Link*> events_;
+  const Link* onlyEvent_ = nullptr;
   Link streamedEvent_;
   bool isAgain_ = false;
   /// An output that has sent, and where heldValues_ keeps what it sent.
@@ -151,42 +155,26 @@ class Cascade {
   std::exception_ptr failure_;
 };
 
-inline void Cascade::arrive(const Link& link) {
-  const std::uint32_t unit = link.vertex / blockLanes;
-  LaneMask& addressed = pending_[unit].addressed;
-  arrivals_.push_back({&link, (addressed & laneBit(link.vertex)) != 0 ? lastArrival_[link.vertex] : none});
-  lastArrival_[link.vertex] = static_cast<std::uint32_t>(arrivals_.size() - 1);
-  addressed |= laneBit(link.vertex);
-  dirty_.insert(unit);
+inline const Link* Cascade::streamedEventOf(const Job& job, std::uint32_t lane) {
+  const std::uint32_t vertex = job.unit * blockLanes + lane;
+  streamedEvent_.from = program_.streamCells[vertex];
+  streamedEvent_.vertex = vertex;
+  streamedEvent_.lane = job.block * blockLanes + lane;
+  streamedEvent_.port = program_.families[program_.units[job.unit].family].streamedPort;
+  return &streamedEvent_;
 }
 
-inline void Cascade::fire(std::uint32_t block, LaneMask lanes) {
-  const Stamp stamp = state_.stamp;
-  Stamp* stamps = &state_.sentAt[std::size_t{block} * blockLanes];
-  if (isAgain_ && !inCycle_) [[unlikely]] {
-    forEachLane(lanes,
-                [&](std::uint32_t lane) { lanes ^= stamps[lane] == stamp ? laneBit(lane) : LaneMask{0}; });
-  }
-  if (lanes == allLanes) {
-    std::fill_n(stamps, blockLanes, stamp);
+inline List<const Link*> Cascade::eventsOf(const Job& job, std::uint32_t lane) {
+  const bool isStreamed = (job.streamed & laneBit(lane)) != 0;
+  if ((job.addressed & laneBit(lane)) == 0) {
+    if (!isStreamed) return {};
+    onlyEvent_ = streamedEventOf(job, lane);
   } else {
-    forEachLane(lanes, [&](std::uint32_t lane) { stamps[lane] = stamp; });
+    const Arrival& last = arrivals_[lastArrival_[job.unit * blockLanes + lane]];
+    if (isStreamed || last.previous != none) return severalEventsOf(job, lane);
+    onlyEvent_ = last.link;
   }
-  firings_.push_back({block, lanes});
-
-  const Fanout fanout = program_.fanouts[block];
-  for (std::uint32_t i = fanout.firstBundle, end = program_.fanouts[block + 1].firstBundle; i < end; ++i) {
-    const Bundle bundle = program_.bundles[i];
-    const LaneMask fired = lanes & bundle.from;
-    if (fired == 0) continue;
-    pending_[bundle.unit].streamed |= fired == bundle.from ? bundle.to : partOf(bundle, fired);
-    dirty_.insert(bundle.unit);
-  }
-  forEachLane(lanes & fanout.linked, [&](std::uint32_t lane) {
-    const Slot slot = block * blockLanes + lane;
-    for (std::uint32_t i = program_.firstLink[slot]; i < program_.firstLink[slot + 1]; ++i)
-      arrive(program_.links[i]);
-  });
+  return {&onlyEvent_, 1};
 }
 
 }  // namespace x3flow

@@ -47,6 +47,7 @@ struct Family {
   /// Padded to whole blocks.
   std::vector<Lane> lanes;
   std::vector<Column> columns;
+  /// The first input. Where it has one source, its events come a block at a time, in bundles.
   PortIndex streamedPort = noPort;
   /// What the kernels of all worlds share. They guard it themselves.
   std::shared_ptr<void> shared;
@@ -84,9 +85,17 @@ struct Link {
 
 /// All the ROUTEs from one block of slots to the streamed ports of one unit.
 struct Bundle {
+  [[nodiscard]] LaneMask reachOf(LaneMask fired) const {
+    LaneMask reached = 0;
+    for (std::uint32_t lane = 0; lane < blockLanes; ++lane)
+      reached |= (fired & laneBits[lane]) != 0 ? toByLane[lane] : LaneMask{0};
+    return reached;
+  }
+
   std::uint32_t unit = 0;
   LaneMask from = 0;
   LaneMask to = 0;
+  std::array<LaneMask, blockLanes> toByLane{};
 };
 
 /// What leaves a block of slots.
@@ -187,7 +196,6 @@ struct Program {
 
   /// By vertex: the source of its streamed port.
   std::vector<Cell> streamCells;
-  std::vector<Slot> streamSlots;
   std::vector<std::uint32_t> streamOrders;
 
   /// By the slot of a port in a cycle.

@@ -81,7 +81,18 @@ class Store {
 
   [[nodiscard]] Value read(Cell cell, FieldType type) const;
   void write(Cell cell, Value value);
-  void copy(Cell to, const Store& other, Cell from, FieldType type);
+  void copy(Cell to, const Store& other, Cell from, FieldType type) {
+    if (!isPlain(type)) return write(to, other.referent(from));
+    // A size that is known here needs no call.
+    switch (const std::size_t size = cellSize(type); size) {
+      case sizeof(bool): std::memmove(at(to), other.at(from), sizeof(bool)); break;
+      case sizeof(float): std::memmove(at(to), other.at(from), sizeof(float)); break;
+      case sizeof(double): std::memmove(at(to), other.at(from), sizeof(double)); break;
+      case sizeof(Vec3f): set(to, other.raw<Vec3f>(from)); break;
+      case sizeof(Turn): set(to, other.raw<Turn>(from)); break;
+      default: std::memmove(at(to), other.at(from), size);
+    }
+  }
   void copy(Cell to, Cell from, FieldType type) { copy(to, *this, from, type); }
   /// False while a list or string is still the one that the file wrote.
   [[nodiscard]] bool mayHaveChanged(Cell cell, FieldType type) const {
