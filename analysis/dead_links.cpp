@@ -140,7 +140,7 @@ class Search {
       const std::shared_ptr<const Sensors> sensors = Sensors::of(wiring_.program);
       std::vector<NodeId> all = sensors->pointing;
       all.insert(all.end(), sensors->environmental.begin(), sensors->environmental.end());
-      paths_.emplace(fields_, all).update(fields_, Surroundings::matrixOf(playback_.world.viewer()));
+      paths_.emplace(fields_, all).update(Surroundings::matrixOf(playback_.world.viewer()));
     }
     const Paths::Step* step = paths_->bestOf(node);
     return step != nullptr ? !step->isShown : isEnvironmental(senseOf(graph_, node));

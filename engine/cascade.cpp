@@ -159,6 +159,8 @@ void Cascade::fire(std::uint32_t block, LaneMask lanes) {
   }
   if (lanes == allLanes) {
     std::fill_n(stamps, blockLanes, stamp);
+  } else if (lanes != 0 && (lanes & (lanes - 1)) == 0) {
+    stamps[std::countr_zero(lanes)] = stamp;
   } else {
     // Without branches, since which lanes fire is hard to predict.
     for (std::uint32_t lane = 0; lane < blockLanes; ++lane) {
@@ -170,6 +172,12 @@ void Cascade::fire(std::uint32_t block, LaneMask lanes) {
 }
 
 void Cascade::announce(std::uint32_t block, LaneMask lanes) {
+  if (!inCycle_) return propagate(block, lanes);
+  // Nothing is routed from the ports themselves, so what they send can still be cut.
+  forEachLane(lanes, [&](std::uint32_t lane) { cycleSends_.push_back(block * blockLanes + lane); });
+}
+
+void Cascade::propagate(std::uint32_t block, LaneMask lanes) {
   firings_.push_back({block, lanes});
   const Fanout fanout = program_.fanouts[block];
   for (std::uint32_t i = fanout.firstBundle, end = program_.fanouts[block + 1].firstBundle; i < end; ++i) {
@@ -263,18 +271,10 @@ void Cascade::runCycle(const Batch& cycle) {
 }
 
 void Cascade::reactInCycle(const Batch& cycle, const Job& job) {
-  const std::size_t firstFiring = firings_.size();
   const std::size_t firstArrival = arrivals_.size();
-  state_.kernels[program_.units[job.unit].family].run(*this, {&job, 1});
-
-  // Nothing is routed from the ports themselves, so what they sent can still be cut.
   cycleSends_.clear();
-  for (const Firing firing : firings().subspan(firstFiring)) {
-    forEachLane(firing.lanes,
-                [&](std::uint32_t lane) { cycleSends_.push_back(firing.block * blockLanes + lane); });
-  }
-  firings_.resize(firstFiring);
-  std::sort(cycleSends_.begin(), cycleSends_.end());
+  state_.kernels[program_.units[job.unit].family].run(*this, {&job, 1});
+  if (cycleSends_.size() > 1) std::sort(cycleSends_.begin(), cycleSends_.end());
   std::for_each(cycleSends_.begin(), std::unique(cycleSends_.begin(), cycleSends_.end()),
                 [&](Slot slot) { leaveCycle(slot); });
 
@@ -290,19 +290,16 @@ void Cascade::reactInCycle(const Batch& cycle, const Job& job) {
 }
 
 void Cascade::leaveCycle(Slot slot) {
-  const auto& [outlet, address] = program_.outlets.at(slot);
-  const Family& family = program_.families[address.family];
-  const Column& column = family.columns[address.port];
-  const Cell own = column.at(address.lane).cell;
-  if (state_.sentAt[outlet.slot] != state_.stamp) {
-    state_.store.copy(outlet.cell, own, column.type);
-    fire(outlet.slot / blockLanes, laneBit(outlet.slot));
-  } else if (program_.portAt(address).access == Access::outputOnly) {
+  const Program::Outlet& outlet = program_.outlets[program_.outletOfSlot[slot]];
+  const auto [sent, sentCell] = outlet.spot;
+  if (std::exchange(state_.sentAt[sent], state_.stamp) != state_.stamp) {
+    state_.store.copy(sentCell, outlet.cell, outlet.type);
+    propagate(sent / blockLanes, laneBit(sent));
+  } else if (!outlet.isStored) {
     // The loop is cut. The output goes on reading as what it sent, and the node may announce its state next
     // frame.
-    state_.store.copy(own, outlet.cell, column.type);
-    const std::uint32_t vertex = family.lanes[address.lane].vertex;
-    keepAwake(vertex / blockLanes, laneBit(vertex));
+    state_.store.copy(outlet.cell, sentCell, outlet.type);
+    keepAwake(outlet.vertex / blockLanes, laneBit(outlet.vertex));
   }
 }
 

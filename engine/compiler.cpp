@@ -235,6 +235,7 @@ class Compiler {
     if (std::none_of(program_.batches.begin(), program_.batches.end(),
                      [](const Batch& it) { return it.isCycle; }))
       return;
+    program_.outletOfSlot.resize(program_.slotCount, none);
     program_.forEachSender([&](Address address) {
       if (program_.batches[program_.batchOf(address)].isCycle) addOutlet(address);
     });
@@ -245,7 +246,12 @@ class Compiler {
     const FieldInfo& field = graph_.info(program_.fieldAt(address));
     const Spot outlet{program_.slotCount++, program_.initialStore.allocate(field.type, 1)};
     program_.initialStore.initialise(outlet.cell, field.initial);
-    program_.outlets.emplace(program_.spotAt(address).slot, Program::Outlet{outlet, address});
+    const Spot own = program_.spotAt(address);
+    const Family& family = program_.families[address.family];
+    program_.outletOfSlot[own.slot] = static_cast<std::uint32_t>(program_.outlets.size());
+    program_.outlets.push_back({outlet, own.cell, family.lanes[address.lane].vertex,
+                                family.columns[address.port].type,
+                                program_.portAt(address).access != Access::outputOnly});
   }
 
   void route() {

@@ -55,7 +55,8 @@ void Derivers::deform() {
     threads_->arena.execute(
         [&] { tbb::parallel_for(std::size_t{0}, all.size(), update, threads_->partitioner); });
   } else {
-    for (std::size_t i = 0; i < all.size(); ++i) update(i);
+    // To and fro, so that each frame starts with the skins that are still in the cache.
+    for (std::size_t i = 0; i < all.size(); ++i) update(fields_.stamp() % 2 == 0 ? i : all.size() - 1 - i);
   }
 }
 

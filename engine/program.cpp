@@ -37,8 +37,7 @@ FieldRef Program::fieldAt(Address address) const {
 
 Spot Program::outletAt(Address address) const {
   const Spot own = spotAt(address);
-  const auto outlet = outlets.empty() ? outlets.end() : outlets.find(own.slot);
-  return outlet == outlets.end() ? own : outlet->second.spot;
+  return outlets.empty() || outletOfSlot[own.slot] == none ? own : outlets[outletOfSlot[own.slot]].spot;
 }
 
 Link Program::linkTo(Address address) const {

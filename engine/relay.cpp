@@ -4,14 +4,9 @@
 namespace x3flow {
 namespace {
 
-class Relay final : public Kernel {
+class Relay final : public StatelessKernel<Relay> {
  public:
   explicit Relay(const Family& family) : column_(family.columns.front()) {}
-
-  [[nodiscard]] std::unique_ptr<Kernel> clone() const override { return std::make_unique<Relay>(*this); }
-  void assign(const Kernel& /*clone*/) override {}
-  void start(Cascade& /*cascade*/, std::uint32_t /*lane*/) override {}
-  void adopt(const Kernel& /*old*/, std::uint32_t /*oldLane*/, std::uint32_t /*lane*/) override {}
 
   void run(Cascade& cascade, List<Job> jobs) override {
     for (const Job& job : jobs) {

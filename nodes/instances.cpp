@@ -53,11 +53,10 @@ class Instances::State {
       if (!moved.empty() && first <= moved.back()) return;
       for (std::uint32_t i = first; i < links_[first].end; ++i) {
         const std::uint32_t placement = links_[i].placement;
-        const Affine<float> local =
-            placement == none ? Affine<float>() : placements_[placement].matrix<float>();
         const std::uint32_t parent = all[i].parent;
-        matrices[i] = std::bit_cast<Matrix4f>(
-            parent == none ? local : std::bit_cast<Affine<float>>(matrices[parent]) * local);
+        const auto above = parent == none ? Affine<float>() : std::bit_cast<Affine<float>>(matrices[parent]);
+        matrices[i] =
+            std::bit_cast<Matrix4f>(placement == none ? above : placements_[placement].under(above));
         moved.push_back(i);
       }
     });

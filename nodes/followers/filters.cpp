@@ -12,14 +12,6 @@ HWY_BEFORE_NAMESPACE();
 namespace x3flow::HWY_NAMESPACE {
 namespace {
 
-using WideTag = hn::CappedTag<double, blockLanes>;
-using Doubles = hn::Vec<WideTag>;
-constexpr WideTag wide;
-constexpr std::size_t wideStep = hn::MaxLanes(wide);
-
-template <std::size_t Width>
-using Point = std::array<Doubles, Width>;
-
 HWY_INLINE Doubles load(const WideRow& row, std::size_t lane) { return hn::Load(wide, &row.lanes[lane]); }
 
 HWY_INLINE void update(WideRow& row, std::size_t lane, hn::Mask<WideTag> mask, Doubles value) {
@@ -31,13 +23,6 @@ HWY_INLINE Point<Width> load(const WideRow* rows, std::size_t lane) {
   Point<Width> point;
   for (std::size_t i = 0; i < Width; ++i) point[i] = load(rows[i], lane);
   return point;
-}
-
-template <std::size_t Width>
-HWY_INLINE Doubles dot(const Point<Width>& a, const Point<Width>& b) {
-  Doubles sum = hn::Mul(a[0], b[0]);
-  for (std::size_t i = 1; i < Width; ++i) sum = hn::MulAdd(a[i], b[i], sum);
-  return sum;
 }
 
 /// `to - from`. Of a rotation's two quaternions, `to` is the nearer.

@@ -62,7 +62,7 @@ class ColorCurve final : public KeyedCurve<Color> {
         glm::mix(glm::vec3(terms[0], terms[1], terms[2]), glm::vec3(terms[3], terms[4], terms[5]), u);
     const auto channel = [&](float offset) {
       const float turned = offset + hsv.x;
-      const float sector = turned - 6 * std::floor(turned / 6);
+      const float sector = turned - (turned < 6 ? 0.0F : turned < 12 ? 6.0F : 12.0F);
       return hsv.z * (1 - hsv.y * std::clamp(std::min(sector, 4 - sector), 0.0F, 1.0F));
     };
     value_changed.send({channel(5), channel(3), channel(1)});
@@ -117,23 +117,7 @@ class ListCurve : public KeyedCurve<T, List<T>> {
 /// Moves each vector at constant speed along the shorter great arc (19.4.5).
 class NormalCurve final : public ListCurve<Vec3f> {
   void blend(List<Vec3f> from, List<Vec3f> to, float u, std::span<Vec3f> result) const override {
-    for (std::size_t i = 0; i < result.size(); ++i) {
-      const glm::dvec3 a = unit(toVector(from[i]));
-      const glm::dvec3 b = unit(toVector(to[i]));
-      const double cosine = glm::dot(a, b);
-      const glm::dvec3 across = b - a * cosine;
-      const double angle = u * std::atan2(glm::length(across), cosine);
-      // Between opposite vectors any arc will do.
-      const bool opposite = cosine < 0 && glm::length(across) < 1e-9;
-      const glm::dvec3 toward =
-          opposite ? glm::cross(a, std::abs(a.x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0)) : across;
-      result[i] = fromVector<Vec3f>(a * std::cos(angle) + unit(toward) * std::sin(angle));
-    }
-  }
-
-  static glm::dvec3 unit(const glm::dvec3& vector) {
-    const double length = glm::length(vector);
-    return length > 0 ? vector / length : vector;
+    blendDirections(from.data(), to.data(), u, result);
   }
 };
 

@@ -94,8 +94,16 @@ class SplineCurve final : public KeyedCurve<T> {
 
 class SquadCurve final : public KeyedCurve<Rotation, Turn> {
  public:
-  /// The two ends, and the control point of each.
-  using Terms = std::array<glm::quat, 4>;
+  struct Arc {
+    Arc() = default;
+    Arc(const glm::dquat& start, const glm::dquat& end) : from(start), turn(turnBetween(start, end)) {}
+    [[nodiscard]] glm::dquat at(double u) const { return turnedBy(from, glm::dvec3(turn) * u); }
+
+    glm::quat from{};
+    glm::vec3 turn{};
+  };
+  /// Between the two ends, and between their control points.
+  using Terms = std::array<Arc, 2>;
   static constexpr Form form{sizeof(Terms) / sizeof(float)};
 
   void preset() const override {
@@ -103,8 +111,8 @@ class SquadCurve final : public KeyedCurve<Rotation, Turn> {
   }
 
   [[nodiscard]] double fit(Interval interval, std::span<float> terms) const override {
-    const Terms fitted{glm::quat(orientation(interval.from)), glm::quat(orientation(interval.to)),
-                       glm::quat(control(interval.from)), glm::quat(control(interval.to))};
+    const Terms fitted{Arc(orientation(interval.from), orientation(interval.to)),
+                       Arc(control(interval.from), control(interval.to))};
     std::memcpy(terms.data(), &fitted, sizeof fitted);
     return 1;
   }
@@ -113,14 +121,10 @@ class SquadCurve final : public KeyedCurve<Rotation, Turn> {
     Terms t;
     std::memcpy(static_cast<void*>(&t), terms.data(), sizeof t);
     const double u = progress;
-    value_changed.send(toTurn(slerp(slerp(t[0], t[1], u), slerp(t[2], t[3], u), 2 * u * (1 - u))));
+    value_changed.send(toTurn(Arc(t[0].at(u), t[1].at(u)).at(2 * u * (1 - u))));
   }
 
  private:
-  static glm::dquat slerp(const glm::dquat& from, const glm::dquat& to, double u) {
-    return turnedBy(from, turnBetween(from, to) * u);
-  }
-
   [[nodiscard]] glm::dquat orientation(std::size_t i) const { return toQuaternion(valueAt(*keyValue, i)); }
 
   [[nodiscard]] glm::dquat control(std::size_t i) const {

@@ -33,14 +33,24 @@ Box Bounds::ownBox(const Fields& fields, NodeId node) {
   return size.x < 0 ? Box() : Box::around(toVector(fields.get<Vec3f>(node, "bboxCenter")), size);
 }
 
+bool Bounds::forgetIfChanged(const Fields& fields, Stamp since) {
+  if (!revision_.update(fields) && !inputs_.changedSince(fields, since) &&
+      !placements_.changedSince(fields, since))
+    return false;
+  inputs_.clear();
+  placements_ = {};
+  boxes_.clear();
+  return true;
+}
+
 Box Bounds::of(const Fields& fields, NodeId node) {
+  if (const auto known = boxes_.find(node); known != boxes_.end()) return known->second;
   // A node comes up twice: to queue its children, and to add up their boxes.
-  std::unordered_map<NodeId, Box> boxes;
   std::vector<std::pair<NodeId, bool>> pending{{node, false}};
   for (std::vector<NodeId> children; !pending.empty(); children.clear()) {
     const auto [next, isSumming] = pending.back();
     pending.pop_back();
-    const auto [entry, isNew] = boxes.try_emplace(next);
+    const auto [entry, isNew] = boxes_.try_emplace(next);
     Box& box = entry->second;
     if (isNew) box = ownBox(fields, next);
     if (!isSumming && (!isNew || !box.isEmpty())) continue;
@@ -49,13 +59,13 @@ Box Bounds::of(const Fields& fields, NodeId node) {
     if (!isSumming) pending.emplace_back(next, true);
     for (const NodeId child : children) {
       if (isSumming) {
-        box.add(Box(boxes.at(child)), matrixOf(placements_[placements_.add(fields, child)]));
+        box.add(Box(boxes_.at(child)), matrixOf(placements_[placements_.add(fields, child)]));
       } else {
         pending.emplace_back(child, false);
       }
     }
   }
-  return boxes.at(node);
+  return boxes_.at(node);
 }
 
 }  // namespace x3flow

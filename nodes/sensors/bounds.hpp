@@ -11,14 +11,8 @@ class Bounds {
   /// Before the node's own transform. A written bboxSize counts; otherwise the primitives and the points of
   /// Coordinate nodes do.
   Box of(const Fields& fields, NodeId node);
-  /// Whether anything has changed that was read since forgetInputs().
-  [[nodiscard]] bool changedSince(const Fields& fields, Stamp since) const {
-    return inputs_.changedSince(fields, since) || placements_.changedSince(fields, since);
-  }
-  void forgetInputs() {
-    inputs_.clear();
-    placements_ = {};
-  }
+  /// Boxes are remembered until this finds that something they were made from has changed, and says so.
+  bool forgetIfChanged(const Fields& fields, Stamp since);
 
  private:
   struct Points {
@@ -28,8 +22,10 @@ class Bounds {
 
   Box ownBox(const Fields& fields, NodeId node);
 
+  Revision revision_;
   Inputs inputs_;
   Placements placements_;
+  std::unordered_map<NodeId, Box> boxes_;
   /// A mesh is measured again only when its points change.
   std::unordered_map<NodeId, Points> meshes_;
 };

@@ -4,10 +4,12 @@
 #include "nodes/math.hpp"
 #include "nodes/placement.hpp"
 
+#include <glm/gtc/matrix_inverse.hpp>
+
 namespace x3flow {
 
 inline glm::dmat4 matrixOf(const Placement& placement) {
-  const Affine<double> m = placement.matrix<double>();
+  const Affine<double> m = placement.under(Affine<double>());
   return {m.x, m.y, m.z, m.origin};
 }
 

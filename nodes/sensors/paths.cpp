@@ -5,14 +5,10 @@
 namespace x3flow {
 namespace {
 
-std::int32_t levelOf(const Fields& fields, NodeId lod, const glm::dvec3& viewer) {
-  const double distance = glm::distance(viewer, toVector(fields.get<Vec3f>(lod, "center")));
-  const auto ranges = fields.get<List<float>>(lod, "range");
+std::int32_t levelOf(List<float> ranges, double distance) {
   const auto level =
-      std::find_if(ranges.begin(), ranges.end(), [&](float range) { return distance < range; }) -
-      ranges.begin();
-  const auto last = std::ssize(fields.get<List<NodeId>>(lod, "children")) - 1;
-  return static_cast<std::int32_t>(std::max<std::ptrdiff_t>(std::min(level, last), 0));
+      std::find_if(ranges.begin(), ranges.end(), [&](float range) { return distance < range; });
+  return static_cast<std::int32_t>(level - ranges.begin());
 }
 
 /// Turns +Z toward the viewer, about the axis; or without one, also +Y to the viewer's up (23.4.1).
@@ -32,8 +28,8 @@ glm::dquat facingOf(glm::dvec3 axis, const glm::dmat4& viewer) {
 
 }  // namespace
 
-Paths::Paths(const Fields& fields, List<NodeId> targets) {
-  const std::vector<bool> isOnPath = findAncestors(fields, targets);
+Paths::Paths(const Fields& fields, List<NodeId> targets) : fields_(fields) {
+  const std::vector<bool> isOnPath = findAncestors(targets);
   std::vector<Step> pending;
   const auto pushAll = [&](List<NodeId> children, std::uint32_t parent, bool areChoices) {
     for (auto i = static_cast<std::int32_t>(children.size()); i-- > 0;) {
@@ -52,14 +48,15 @@ Paths::Paths(const Fields& fields, List<NodeId> targets) {
     appendShownChildren(fields, step.node, children);
     pushAll(children, instances.back(), choosesChild(fields.graph().typeOf(step.node)));
   }
+  controls_.resize(steps_.size());
 }
 
-std::vector<bool> Paths::findAncestors(const Fields& fields, List<NodeId> targets) {
-  const std::size_t count = fields.graph().nodes.size();
+std::vector<bool> Paths::findAncestors(List<NodeId> targets) {
+  const std::size_t count = fields_.graph().nodes.size();
   parents_.assign(count, NodeId::null);
   std::vector<bool> seen(count);
   std::unordered_multimap<NodeId, NodeId> otherParents;
-  walk(fields, fields.graph().scopes.front().roots, [&](NodeId node, NodeId parent) {
+  walk(fields_, fields_.graph().scopes.front().roots, [&](NodeId node, NodeId parent) {
     if (seen[indexOf(node)]) {
       otherParents.emplace(node, parent);
       return false;
@@ -82,69 +79,83 @@ std::vector<bool> Paths::findAncestors(const Fields& fields, List<NodeId> target
   return isOnPath;
 }
 
-void Paths::tapControls(const Fields& fields) {
-  using Kind = Controls::Kind;
+void Paths::dropStaleTaps() {
+  if (std::exchange(revision_, fields_.revision()) == fields_.revision()) return;
   placements_ = {};
   inputs_.clear();
-  controls_.assign(steps_.size(), {});
-  for (std::uint32_t i = 0; i < steps_.size(); ++i) {
-    const NodeId node = steps_[i].node;
-    const NodeType& type = fields.graph().typeOf(node);
-    const auto input = [&](std::string_view name) { return inputs_.add(fields.tap(node, name)); };
-    Controls& controls = controls_[i];
-    if (!type.isPrototype && type.find("bboxDisplay")) controls.visible = input("visible");
-    if (isStandard(type, "LOD")) controls.kind = Kind::lod;
-    if (isStandard(type, "Switch")) controls = {Kind::choice, input("whichChoice"), controls.visible};
-    if (isStandard(type, "FrameAnimation"))
-      controls = {Kind::choice, input("whichChoice_changed"), controls.visible};
-    if (isStandard(type, "Billboard"))
-      controls = {Kind::billboard, input("axisOfRotation"), controls.visible};
-    placements_.add(fields, controls.kind == Kind::billboard ? NodeId::null : node);
-    controls.local = matrixOf(placements_[i]);
-  }
-  revision_ = fields.revision();
 }
 
-void Paths::refresh(const Fields& fields) {
-  if (revision_ != fields.revision()) {
-    tapControls(fields);
-  } else {
-    for (std::uint32_t i = 0; i < steps_.size(); ++i) {
-      if (placements_.refresh(fields, i, readAt_)) controls_[i].local = matrixOf(placements_[i]);
-    }
+void Paths::tapControls(NodeId node, Controls& controls) {
+  using Kind = Controls::Kind;
+  const NodeType& type = fields_.graph().typeOf(node);
+  const auto input = [&](std::string_view name) { return inputs_.add(fields_.tap(node, name)); };
+  const auto controlBy = [&](Kind kind, std::string_view name) {
+    controls.kind = kind;
+    controls.control = input(name);
+  };
+  if (!type.isPrototype && type.find("bboxDisplay")) controls.visible = input("visible");
+  if (isStandard(type, "Switch")) controlBy(Kind::choice, "whichChoice");
+  if (isStandard(type, "FrameAnimation")) controlBy(Kind::choice, "whichChoice_changed");
+  if (isStandard(type, "Billboard")) controlBy(Kind::billboard, "axisOfRotation");
+  if (isStandard(type, "LOD")) {
+    controlBy(Kind::lod, "center");
+    controls.range = input("range");
+    controls.lastLevel =
+        std::max(static_cast<std::int32_t>(fields_.get<List<NodeId>>(node, "children").size()) - 1, 0);
   }
-  readAt_ = settledStamp(fields);
+  controls.placement = placements_.add(fields_, controls.kind == Kind::billboard ? NodeId::null : node);
 }
 
-glm::dmat4 Paths::plainMatrixOf(const Fields& fields, NodeId node) {
-  refresh(fields);
+const Paths::Controls& Paths::refresh(std::uint32_t index) {
+  Controls& controls = controls_[index];
+  const bool isNew = std::exchange(controls.revision, revision_) != revision_;
+  if (isNew) tapControls(steps_[index].node, controls);
+  if (isNew || placements_.refresh(fields_, controls.placement, controls.readAt))
+    controls.local = matrixOf(placements_[controls.placement]);
+  controls.readAt = settledStamp(fields_);
+  return controls;
+}
+
+glm::dmat4 Paths::plainMatrixOf(NodeId node) {
+  dropStaleTaps();
   glm::dmat4 matrix(1);
   const List<std::uint32_t> instances = instancesOf(node);
-  for (std::uint32_t i = instances.empty() ? none : instances[0]; i != none; i = steps_[i].parent) {
-    matrix = controls_[i].local * matrix;
-  }
+  for (std::uint32_t i = instances.empty() ? none : instances[0]; i != none; i = steps_[i].parent)
+    matrix = refresh(i).local * matrix;
   return matrix;
 }
 
-void Paths::update(const Fields& fields, const glm::dmat4& viewer) {
+void Paths::update(const glm::dmat4& viewer) {
+  dropStaleTaps();
+  viewer_ = viewer;
+  ++updates_;
+}
+
+// Up to the first ancestor that is right already, and down again.
+void Paths::workOut(std::uint32_t index) {
   using Kind = Controls::Kind;
-  refresh(fields);
-  for (std::uint32_t i = 0; i < steps_.size(); ++i) {
-    Step& step = steps_[i];
-    const Controls& controls = controls_[i];
+  for (; index != none && std::exchange(controls_[index].update, updates_) != updates_;
+       index = steps_[index].parent)
+    stale_.push_back(index);
+  for (; !stale_.empty(); stale_.pop_back()) {
+    Step& step = steps_[stale_.back()];
+    const Controls& controls = refresh(stale_.back());
     step.matrix = controls.local;
-    step.isShown = !controls.visible || fields.get<bool>(*controls.visible);
+    step.isShown = !controls.visible || fields_.get<bool>(*controls.visible);
     if (step.parent != none) {
       const Step& parent = steps_[step.parent];
       step.matrix = parent.matrix * step.matrix;
       step.isShown = step.isShown && parent.isShown && (step.choice < 0 || step.choice == parent.chosen);
     }
-    if (controls.kind == Kind::choice) step.chosen = fields.get<std::int32_t>(controls.control);
-    if (controls.kind == Kind::lod)
-      step.chosen = levelOf(fields, step.node, glm::inverse(step.matrix) * viewer[3]);
+    if (controls.kind == Kind::choice) step.chosen = fields_.get<std::int32_t>(controls.control);
+    if (controls.kind == Kind::lod) {
+      const double distance = glm::distance(movePoint(glm::affineInverse(step.matrix), viewer_[3]),
+                                            toVector(fields_.get<Vec3f>(controls.control)));
+      step.chosen = std::min(levelOf(fields_.get<List<float>>(controls.range), distance), controls.lastLevel);
+    }
     if (controls.kind == Kind::billboard) {
       step.facing =
-          facingOf(toVector(fields.get<Vec3f>(controls.control)), glm::inverse(step.matrix) * viewer);
+          facingOf(toVector(fields_.get<Vec3f>(controls.control)), glm::affineInverse(step.matrix) * viewer_);
       step.matrix *= glm::mat4_cast(step.facing);
     }
   }
@@ -155,10 +166,10 @@ List<std::uint32_t> Paths::instancesOf(NodeId node) const {
   return found == instances_.end() ? List<std::uint32_t>() : found->second;
 }
 
-const Paths::Step* Paths::bestOf(NodeId node) const {
+const Paths::Step* Paths::bestOf(NodeId node) {
   const List<std::uint32_t> instances = instancesOf(node);
   const auto shown =
-      std::find_if(instances.begin(), instances.end(), [&](std::uint32_t i) { return steps_[i].isShown; });
+      std::find_if(instances.begin(), instances.end(), [&](std::uint32_t i) { return (*this)[i].isShown; });
   return instances.empty() ? nullptr : &steps_[shown != instances.end() ? *shown : instances[0]];
 }
 

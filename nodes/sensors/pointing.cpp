@@ -30,16 +30,16 @@ void Pointing::look(const Fields& fields, const glm::dmat4& viewer) {
         // An Anchor watches its own children. A PROTO instance that stands for a sensor is no group.
         std::uint32_t group = instance;
         while (senseOf(graph, node) != Sense::anchor && group != none &&
-               graph.standsFor(paths[group].node) == node)
-          group = paths[group].parent;
-        watchers_[group == none ? NodeId::null : paths[group].node].push_back(instance);
+               graph.standsFor(paths.outlineOf(group).node) == node)
+          group = paths.outlineOf(group).parent;
+        watchers_[group == none ? NodeId::null : paths.outlineOf(group).node].push_back(instance);
       }
     }
   }
-  paths_->update(fields, viewer);
+  paths_->update(viewer);
 }
 
-std::vector<std::uint32_t> Pointing::sensorsAbove(const Fields& fields, NodeId node) const {
+std::vector<std::uint32_t> Pointing::sensorsAbove(const Fields& fields, NodeId node) {
   std::vector<std::uint32_t> found;
   for (bool isTaken = false;; node = paths_->parentOf(node)) {
     const auto group = watchers_.find(node);

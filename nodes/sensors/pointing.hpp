@@ -54,7 +54,7 @@ class Pointing {
 
  private:
   /// The instances of the lowest enabled sensors above a node.
-  [[nodiscard]] std::vector<std::uint32_t> sensorsAbove(const Fields& fields, NodeId node) const;
+  [[nodiscard]] std::vector<std::uint32_t> sensorsAbove(const Fields& fields, NodeId node);
   void hover(const Fields& fields);
   void press(const Run& run, NodeId sensor, Contact& contact) const;
 

@@ -67,7 +67,7 @@ void Surroundings::prepare(Run& run) {
     const auto input = [&](std::string_view name) { return inputs_.add(fields.tap(node, name)); };
     if (senseOf(run.graph(), node) < Sense::lod)
       regions_[i] = {input("enabled"), input("center"), input("size")};
-    if (senseOf(run.graph(), node) == Sense::lod) input("center");
+    if (senseOf(run.graph(), node) == Sense::transform) regions_[i].target = targetOf(fields, node);
   }
   for (const NodeId node : sensors_.viewpoints) inputs_.add(fields.tap(node, "centerOfRotation"));
 }
@@ -94,7 +94,7 @@ Viewer Surroundings::viewer(Run& run) {
   prepare(run);
   viewer.position = fields.get<Vec3f>(bound, "position");
   viewer.orientation = fields.get<Rotation>(bound, "orientation");
-  const glm::dmat4 frame = paths_->plainMatrixOf(fields, bound);
+  const glm::dmat4 frame = paths_->plainMatrixOf(bound);
   if (frame == glm::dmat4(1)) return viewer;
   const glm::dmat4 pose = frame * matrixOf(viewer);
   viewer.position = fromVector<Vec3f>(pose[3]);
@@ -109,17 +109,17 @@ void Surroundings::sense(Run& run) {
   const Fields& fields = run.fields;
   prepare(run);
   const Viewer viewer = this->viewer(run);
+  const bool areBoundsStale = bounds_.forgetIfChanged(fields, sensedAt_);
   if (!isUnsettled_ && sensedFrom_ == viewer && !inputs_.changedSince(fields, sensedAt_) &&
-      !paths_->changedSince(fields, sensedAt_) && !bounds_.changedSince(fields, sensedAt_))
+      !paths_->changedSince(sensedAt_) && !areBoundsStale)
     return;
   isUnsettled_ = false;
-  bounds_.forgetInputs();
   sensedFrom_ = viewer;
   sensedAt_ = settledStamp(fields);
 
   const glm::dmat4 eye = matrixOf(viewer);
   const glm::dmat4 fromWorld = glm::inverse(eye);
-  paths_->update(fields, eye);
+  paths_->update(eye);
   for (std::size_t i = 0; i < sensors_.environmental.size(); ++i) {
     switch (const NodeId node = sensors_.environmental[i]; senseOf(run.graph(), node)) {
       case Sense::proximity: senseProximity(run, i, eye); break;
@@ -172,8 +172,8 @@ void Surroundings::senseProximity(Run& run, std::size_t sensor, const glm::dmat4
   bool isInside = false;
   for (const std::uint32_t instance : paths_->instancesOf(node)) {
     const Paths::Step& step = (*paths_)[instance];
-    if (!box || !step.isShown || isInside || glm::determinant(step.matrix) == 0) continue;
-    const glm::dmat4 inverse = glm::inverse(step.matrix);
+    if (!box || !step.isShown || isInside || glm::determinant(glm::dmat3(step.matrix)) == 0) continue;
+    const glm::dmat4 inverse = glm::affineInverse(step.matrix);
     const glm::dvec3 position = inverse * eye[3];
     isInside = box->meets({position, position});
     if (isInside || !toLocal) toLocal = inverse;
@@ -207,7 +207,7 @@ void Surroundings::senseVisibility(Run& run, std::size_t sensor, const Viewer& v
 
 void Surroundings::senseTransform(Run& run, std::size_t sensor) {
   const NodeId node = sensors_.environmental[sensor];
-  const NodeId target = targetOf(run.fields, node);
+  const NodeId target = regions_[sensor].target;
   const std::optional<Box> box = boxOf(run.fields, sensor);
   const Paths::Step* own = paths_->bestOf(node);
   std::optional<std::pair<glm::dvec3, glm::dmat4>> inside;
@@ -215,7 +215,7 @@ void Surroundings::senseTransform(Run& run, std::size_t sensor) {
     Box bounds = bounds_.of(run.fields, target);
     if (bounds.isEmpty()) bounds.add(glm::dvec3(0));
     for (const std::uint32_t instance : paths_->instancesOf(target)) {
-      const glm::dmat4 relative = glm::inverse(own->matrix) * (*paths_)[instance].matrix;
+      const glm::dmat4 relative = glm::affineInverse(own->matrix) * (*paths_)[instance].matrix;
       Box moved;
       moved.add(bounds, relative);
       if (!inside && box->meets(moved)) inside.emplace(moved.center() - box->center(), relative);

@@ -44,6 +44,7 @@ class Surroundings {
   /// A sensor's box.
   struct Region {
     Tap enabled, center, size;
+    NodeId target = NodeId::null;
   };
 
   void prepare(Run& run);

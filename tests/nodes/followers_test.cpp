@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numbers>
 
 namespace x3flow::test {
 namespace {
@@ -84,6 +85,52 @@ TEST_CASE("dampers side by side keep their own order, tau and rest") {
   for (int i = 1; i <= 40; ++i) {
     const double left = std::exp(-1.0 / i) * (1 + (i % 2) * 8 * (1 - std::exp(-0.125 / i)));
     CHECK(play[numbered("F#.value_changed", i)] == Numbers{(i % 5) * (1 - left)});
+  }
+}
+
+/// The goal P and the angle of the goal R are a quarter of the time, until they stop at 2 s.
+constexpr std::string_view movingGoals = R"(DEF T TimeSensor { cycleInterval 64 loop TRUE }
+  DEF P PositionInterpolator { key [ 0 0.03125 ] keyValue [ 0 0 0, 0.5 0 0 ] }
+  DEF R OrientationInterpolator { key [ 0 0.03125 ] keyValue [ 0 1 0 0, 0 1 0 0.5 ] }
+  ROUTE T.fraction_changed TO P.set_fraction  ROUTE T.fraction_changed TO R.set_fraction
+)";
+double goalAt(int frame) { return std::min(frame, 16) / 32.0; }
+
+TEST_CASE("on every vector target, dampers that follow a moving goal keep to the recurrence") {
+  constexpr int count = 19;
+  std::string scene(movingGoals);
+  for (int i = 1; i <= count; ++i) {
+    scene += fmt::format(R"(DEF P{0} PositionDamper {{ order {1} tau {2} tolerance 0 }}
+      DEF R{0} OrientationDamper {{ order {1} tau {2} tolerance 0 }}
+      ROUTE P.value_changed TO P{0}.set_destination  ROUTE R.value_changed TO R{0}.set_destination )",
+                         i, i % 5 + 1, i / 20.0);
+  }
+  onEveryVectorTarget([&] {
+    Player play(scene);
+    play.to(2.5);
+    for (int i = 1; i <= count; ++i) {
+      std::vector<double> stages(i % 5 + 2);
+      for (int frame = 1; frame <= 20; ++frame) {
+        stages[0] = goalAt(frame - 1);
+        for (std::size_t k = 1; k < stages.size(); ++k)
+          stages[k] = stages[k - 1] + (stages[k] - stages[k - 1]) * std::exp(-2.5 / i);
+      }
+      CHECK(play[numbered("P#.value_changed", i)] == Numbers{stages.back(), 0, 0});
+      CHECK(play[numbered("R#.value_changed", i)] == Numbers{0, 1, 0, stages.back()});
+    }
+  });
+}
+
+TEST_CASE("a chaser that follows a moving goal eases in each frame's change") {
+  Player play(std::string(movingGoals) + R"(DEF PC PositionChaser { } DEF RC OrientationChaser { }
+    ROUTE P.value_changed TO PC.set_destination  ROUTE R.value_changed TO RC.set_destination)");
+  for (int now = 2; now <= 26; ++now) {
+    double sum = 0;
+    for (int frame = 1; frame <= now; ++frame)
+      sum += (goalAt(frame) - goalAt(frame - 1)) *
+             (1 - std::cos(std::numbers::pi * std::min(now - frame, 8) / 8)) / 2;
+    CHECK(play.to(now / 8.0)["PC.value_changed"] == Numbers{sum, 0, 0});
+    CHECK(play["RC.value_changed"] == Numbers{0, 1, 0, sum});
   }
 }
 

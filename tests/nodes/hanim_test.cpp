@@ -1,7 +1,6 @@
 #include "tests/support/support.hpp"
 
 #include <fmt/core.h>
-#include <hwy/targets.h>
 
 #include <cmath>
 
@@ -86,19 +85,19 @@ TEST_CASE(
     for (int vertex = 0; vertex < vertices; ++vertex) {
       points += fmt::format("{} 1 0,", vertex);
       indices[jointOf(vertex)] += fmt::format("{} ", vertex);
-      expected.all.insert(expected.all.end(), {1.0 * vertex, 1.5, 0.5 * jointOf(vertex)});
+      expected.all.insert(expected.all.end(),
+                          {1.0 * vertex, vertex % 50 == 2 ? 2.5 : 1.5, 0.5 * jointOf(vertex)});
     }
-    std::string scene = "DEF Man HAnimHumanoid { skinCoord Coordinate { point [" + points + "] } skeleton [";
+    std::string scene = "DEF Man HAnimHumanoid { skinCoord Coordinate { point [" + points +
+                        "] } displacers HAnimDisplacer { weight 0.25 coordIndex [ 402 2 52 102 152 202 252 "
+                        "302 352 ] displacements [" +
+                        repeated("0 4 0,", 9) + "] } skeleton [";
     for (int joint = 0; joint < joints; ++joint) {
       scene += fmt::format(
           "HAnimJoint {{ translation 0 0 {} scale 1 2 1 skinCoordIndex [ {} ] skinCoordWeight 0.5 }}", joint,
           indices[joint]);
     }
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-      hwy::SetSupportedTargetsForTest(target);
-      CHECK(Player(scene + "] }")["Man.@skin"] == expected);
-    }
-    hwy::SetSupportedTargetsForTest(0);
+    onEveryVectorTarget([&] { CHECK(Player(scene + "] }")["Man.@skin"] == expected); });
   }
 }
 

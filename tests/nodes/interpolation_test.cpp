@@ -1,7 +1,6 @@
 #include "tests/support/support.hpp"
 
 #include <fmt/core.h>
-#include <hwy/targets.h>
 
 #include <cmath>
 
@@ -53,8 +52,7 @@ TEST_CASE("every vector target blends every lane of a block") {
       ROUTE T.fraction_changed TO R#.set_fraction )",
                       i);
   }
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+  onEveryVectorTarget([&] {
     Player play(scene);
     play.to(3);
     for (int i = 1; i <= 21; ++i) {
@@ -62,8 +60,7 @@ TEST_CASE("every vector target blends every lane of a block") {
       CHECK(play[numbered("Q#.value_changed", i)] == Numbers{6, 1.0 * i});
       CHECK(play[numbered("R#.value_changed", i)] == Numbers{0, 1, 0, 2.25 / i});
     }
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 TEST_CASE("orientations take the short way round") {
@@ -85,6 +82,20 @@ TEST_CASE("lists hold their values key by key, and normals turn at constant spee
         Numbers{1, 0, 1, 3});
   CHECK(valueAt("NormalInterpolator { key [ 0 3 ] keyValue [ 1 0 0, 0 2 0 ] }", 1) ==
         Numbers{std::sqrt(0.75), 0.5, 0});
+}
+
+TEST_CASE("every vector target turns normals by any angle, and copes with zero and opposite ones") {
+  std::string to;
+  Numbers expected;
+  for (int i = 0; i < 17; ++i) {
+    const double angle = 3.14 * i / 16;
+    to += fmt::format("{} {} 0,", 3 * std::cos(angle), 3 * std::sin(angle));
+    expected.all.insert(expected.all.end(), {std::cos(angle / 2), std::sin(angle / 2), 0});
+  }
+  expected.all.insert(expected.all.end(), {1, 0, 0, 0, 0, 1});
+  const std::string node =
+      "NormalInterpolator { key [ 0 1 ] keyValue [" + repeated("1 0 0,", 19) + to + "0 0 0, -1 0 0 ] }";
+  onEveryVectorTarget([&] { CHECK(valueAt(node, 0.5) == expected); });
 }
 
 TEST_CASE("the largest floats blend without overflow") {

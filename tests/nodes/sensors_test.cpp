@@ -281,6 +281,16 @@ TEST_CASE("the sensors of an Inline that is loaded again start afresh") {
   CHECK(play.sends("I/P.enterTime", 3) == "0=0 2.125=2.125");
 }
 
+TEST_CASE("a transform sensor notices that a shape which two targets share has grown") {
+  Player play(
+      R"(DEF A Transform { translation 9 0 0 children DEF S Shape { geometry PointSet { coord DEF C Coordinate { point 0 0 0 } } } }
+    DEF B Transform { translation 5 0 0 children USE S }
+    DEF ToA TransformSensor { size 2 2 2 targetObject USE A }  DEF ToB TransformSensor { size 2 2 2 targetObject USE B })",
+      "1 C.point [ 0 0 0, -5 0 0 ]\n2 C.point [ 0 0 0, -9 0 0 ]");
+  CHECK(play.sends("ToA.enterTime", 3) == "2=2");
+  CHECK(play.text("ToB.enterTime") == "1");
+}
+
 TEST_CASE("a transform sensor notices a move below its target") {
   CHECK(Player("DEF Ball Group { children DEF In Transform { translation 9 0 0 children Shape { geometry Box "
                "{ } } } } DEF Goal TransformSensor { size 2 2 2 targetObject USE Ball }",

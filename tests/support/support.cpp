@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <hwy/targets.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -148,6 +149,15 @@ std::string numbered(std::string_view text, int number) {
   for (const char c : text)
     result += c == '#' ? std::to_string(number) : c == '@' ? std::to_string(number - 1) : std::string(1, c);
   return result;
+}
+
+void onEveryVectorTarget(const std::function<void()>& check) {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    INFO(std::string(hwy::TargetName(target)));
+    hwy::SetSupportedTargetsForTest(target);
+    check();
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 Outcome command(const std::vector<std::string>& arguments) {

@@ -5,6 +5,8 @@
 
 #include <doctest/doctest.h>
 
+#include <functional>
+
 namespace x3flow::test {
 
 /// Compares within 1e-5, relative above 1.
@@ -71,6 +73,9 @@ std::string gzipped(std::string_view bytes);
 std::string repeated(std::string_view text, std::size_t count);
 /// Puts `number` for each `#`, and the one before for each `@`.
 std::string numbered(std::string_view text, int number);
+
+/// Runs a check with each vector instruction set that this processor has.
+void onEveryVectorTarget(const std::function<void()>& check);
 
 struct Outcome {
   int status = 0;

@@ -185,7 +185,7 @@ class Ports {
     return described;
   }
   template <class Node>
-  static void bind(Node& node, const Tick& tick, std::uint32_t lane) {
+  [[gnu::flatten]] static void bind(Node& node, const Tick& tick, std::uint32_t lane) {
     Ports ports(&tick, lane, nullptr);
     node.declare(ports);
   }
@@ -213,6 +213,20 @@ class Ports {
   PortIndex next_ = 0;
 };
 
+void forEachTick(Cascade& cascade, const Family& family, List<Job> jobs, const auto& react) {
+  for (const Job& job : jobs) {
+    forEachLane(job.lanes(), [&](std::uint32_t lane) {
+      Tick tick(cascade, family, job, lane);
+      react(tick);
+    });
+  }
+}
+
+template <class Node>
+concept Starts = requires(Node& node, Tick& tick) {
+  node.start(tick);
+};
+
 /// The kernel of a node that is plain scalar code: calls `react(Tick&)`, and first `start(Tick&)` if it has
 /// one.
 template <class Node>
@@ -226,7 +240,7 @@ class Reactions : public Kernel {
   void assign(const Kernel& clone) override { nodes_ = static_cast<const Reactions&>(clone).nodes_; }
 
   void start(Cascade& cascade, std::uint32_t lane) override {
-    if constexpr (requires(Node & node, Tick & tick) { node.start(tick); }) {
+    if constexpr (Starts<Node>) {
       Tick tick(cascade, family_, lane);
       Ports::bind(nodes_[lane], tick);
       nodes_[lane].start(tick);
@@ -238,12 +252,7 @@ class Reactions : public Kernel {
   }
 
   void run(Cascade& cascade, List<Job> jobs) override {
-    for (const Job& job : jobs) {
-      forEachLane(job.lanes(), [&](std::uint32_t lane) {
-        Tick tick(cascade, family_, job, lane);
-        react(tick);
-      });
-    }
+    forEachTick(cascade, family_, jobs, [&](Tick& tick) { react(tick); });
   }
 
   [[nodiscard]] const Node& node(std::uint32_t lane) const { return nodes_[lane]; }
@@ -264,18 +273,41 @@ class Reactions : public Kernel {
   std::vector<Node> nodes_;
 };
 
-template <class Node, class NodeKernel = Reactions<Node>>
+/// The kernel of a node that nothing changes but its fields, and so needs no memory of its own.
+template <class Node>
+class Reflexes final : public StatelessKernel<Reflexes<Node>> {
+ public:
+  explicit Reflexes(const Family& family) : family_(family) {}
+
+  void run(Cascade& cascade, List<Job> jobs) override {
+    forEachTick(cascade, family_, jobs, [](Tick& tick) {
+      Node node;
+      Ports::bind(node, tick);
+      node.react(tick);
+    });
+  }
+
+ private:
+  const Family& family_;
+};
+
+template <class Node>
+concept Stateless = !Starts<Node> && requires(const Node& node, Tick& tick) {
+  node.react(tick);
+};
+
+template <class Node, class NodeKernel>
 Behaviour describeBehaviour(Node original = Node()) {
   Behaviour behaviour;
   behaviour.ports = Ports::of(original);
-  behaviour.actsByItself = requires(Node & node, Tick & tick) { node.start(tick); };
+  behaviour.actsByItself = Starts<Node>;
   behaviour.makeKernel = [](const Family& family) -> std::unique_ptr<Kernel> {
     return std::make_unique<NodeKernel>(family);
   };
   return behaviour;
 }
 
-template <class Node, class NodeKernel = Reactions<Node>>
+template <class Node, class NodeKernel = std::conditional_t<Stateless<Node>, Reflexes<Node>, Reactions<Node>>>
 const Behaviour& behaviourOf() {
   static const Behaviour behaviour = describeBehaviour<Node, NodeKernel>();
   return behaviour;

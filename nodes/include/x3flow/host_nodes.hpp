@@ -30,14 +30,8 @@ class HostReactions final : public Reactions<Node> {
     guard(cascade, lane, [&] { Reactions<Node>::start(cascade, lane); });
   }
   void run(Cascade& cascade, List<Job> jobs) override {
-    for (const Job& job : jobs) {
-      forEachLane(job.lanes(), [&](std::uint32_t lane) {
-        guard(cascade, job.block * blockLanes + lane, [&] {
-          Tick tick(cascade, this->family(), job, lane);
-          this->react(tick);
-        });
-      });
-    }
+    forEachTick(cascade, this->family(), jobs,
+                [&](Tick& tick) { guard(cascade, tick.lane(), [&] { this->react(tick); }); });
   }
 
  private:

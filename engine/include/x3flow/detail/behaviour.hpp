@@ -81,6 +81,23 @@ class Kernel {
   virtual void run(Cascade& cascade, List<Job> jobs) = 0;
 };
 
+/// For a kernel whose nodes have no state beyond their fields.
+template <class Self>
+class StatelessKernel : public Kernel {
+ public:
+  [[nodiscard]] std::unique_ptr<Kernel> clone() const override {
+    return std::make_unique<Self>(static_cast<const Self&>(*this));
+  }
+  void assign(const Kernel& /*clone*/) override {}
+  void start(Cascade& /*cascade*/, std::uint32_t /*lane*/) override {}
+  void adopt(const Kernel& /*old*/, std::uint32_t /*oldLane*/, std::uint32_t /*lane*/) override {}
+
+ private:
+  friend Self;
+  StatelessKernel() = default;
+  StatelessKernel(const StatelessKernel&) = default;
+};
+
 struct Behaviour {
   std::vector<PortInfo> ports;
   std::unique_ptr<Kernel> (*makeKernel)(const Family&) = nullptr;

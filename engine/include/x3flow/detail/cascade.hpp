@@ -119,6 +119,7 @@ class Cascade {
   const Link* streamedEventOf(const Job& job, std::uint32_t lane);
   List<const Link*> severalEventsOf(const Job& job, std::uint32_t lane);
   void announce(std::uint32_t block, LaneMask lanes);
+  void propagate(std::uint32_t block, LaneMask lanes);
   void runSpent(std::uint32_t family);
   void runCycle(const Batch& cycle);
   void reactInCycle(const Batch& cycle, const Job& job);

@@ -174,7 +174,11 @@ struct Program {
   /// In a cycle a stored field may take a value that it does not send, so what it sent is kept apart.
   struct Outlet {
     Spot spot;
-    Address address;
+    /// The port's own.
+    Cell cell = 0;
+    std::uint32_t vertex = 0;
+    FieldType type = FieldType::SFBool;
+    bool isStored = false;
   };
 
   SceneGraph graph;
@@ -198,8 +202,9 @@ struct Program {
   std::vector<Cell> streamCells;
   std::vector<std::uint32_t> streamOrders;
 
-  /// By the slot of a port in a cycle.
-  std::unordered_map<Slot, Outlet> outlets;
+  std::vector<Outlet> outlets;
+  /// By the slot of a port, or empty without cycles.
+  std::vector<std::uint32_t> outletOfSlot;
 
   /// By node, with one more to end the last range.
   struct NodeEntry {
