@@ -6,6 +6,7 @@ target_sources(x3flow PRIVATE
   classic_reader.cpp
   elements.cpp
   expander.cpp
+  export_notes.cpp
   helper_nodes.cpp
   importers/bvh.cpp
   importers/figure.cpp

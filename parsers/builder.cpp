@@ -199,6 +199,7 @@ void Builder::addRoot(NodeId node) {
 }
 
 std::optional<FieldIndex> Builder::fieldForValue(std::string_view name, std::size_t offset) {
+  name = notes_.meant(name);
   const NodeType& type = openType();
   const std::optional<FieldIndex> field = type.find(name);
   if (field && isAuthored(type.fields[*field].access)) return field;
@@ -226,7 +227,7 @@ std::optional<FieldIndex> Builder::declareField(Access access, FieldType type, s
   if (own->fields.size() >= NodeType::mostFields) {
     fail(offset, fmt::format("{} declares more than {} fields", own->name, NodeType::mostFields));
   }
-  return own->add({std::string(name), type, access, Value(type), true});
+  return own->add({std::string(notes_.meant(name)), type, access, Value(type), true});
 }
 
 FieldValue* Builder::openValue(FieldIndex field) {

@@ -2,6 +2,7 @@
 // in every encoding, so they are all here. Offsets are bytes of the file, and views must outlive finish().
 #pragma once
 
+#include "parsers/export_notes.hpp"
 #include "parsers/library.hpp"
 
 namespace x3flow {
@@ -17,6 +18,7 @@ class Builder {
 
   void setVersion(int version) { document_.bodies.front().version = version; }
   void setUnit(std::string_view category, double factor, std::size_t offset);
+  void addMeta(std::string_view name, std::string_view content);
 
   // Nodes. Between beginNode() and endNode(), and in a PROTO's interface, a node is open.
 
@@ -123,6 +125,7 @@ class Builder {
   Library& library_;
   Document& document_;
   std::uint32_t file_;
+  ExportNotes notes_;
   std::vector<OpenScope> scopes_;
   std::vector<OpenNode> open_;
   /// Those of all open nodes, innermost last.

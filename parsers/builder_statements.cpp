@@ -1,4 +1,4 @@
-// UNIT, PROTO, IS, ROUTE, IMPORT and EXPORT.
+// UNIT, META, PROTO, IS, ROUTE, IMPORT and EXPORT.
 #include "engine/spelling.hpp"
 #include "nodes/followers/original_dampers.hpp"
 #include "nodes/hanim/older_names.hpp"
@@ -47,10 +47,14 @@ void Builder::setUnit(std::string_view category, double factor, std::size_t offs
   }
 }
 
+void Builder::addMeta(std::string_view name, std::string_view content) {
+  if (!notes_.take(name, content)) document_.metas.emplace_back(name, content);
+}
+
 void Builder::beginInterface(std::string_view name, std::size_t offset) {
   Prototype& prototype = document_.prototypes.emplace_back();
   prototype.name = name;
-  prototype.type = std::make_shared<NodeType>(prototype.name);
+  prototype.type = std::make_shared<NodeType>(std::string(notes_.meant(name)));
   prototype.type->isPrototype = true;
   prototype.place = placeOf(offset);
   addCommonFields(*prototype.type);
@@ -73,7 +77,9 @@ void Builder::beginBody() {
 void Builder::endProto() {
   Prototype& prototype = *scopes_.back().prototype;
   prototype.body = &body();
+  prototype.written = {prototype.type, prototype.body, prototype.defaults};
   closeScope();
+  if (notes_.isStandIn(prototype.name)) return;
   if (auto damper = prototype.body->hasScript ? nativeDamperFor(*prototype.type, true) : nullptr) {
     runNatively(prototype, std::move(damper));
   } else if (auto figure = nativeHAnimFor(*prototype.type, onlyGroups(*prototype.body))) {
@@ -93,18 +99,26 @@ void Builder::endExternProto(Value urls) {
   closeScope();
   prototype.defaults.clear();
   prototype.isExternal = true;
+  prototype.written = {.type = prototype.type, .urls = urls};
   prototype.urls = std::move(urls);
   offer(prototype);
 }
 
 void Builder::offer(Prototype& prototype) {
   scopes_.back().prototypes.insert_or_assign(prototype.name, &prototype);
+  Body& declarer = *std::find_if(scopes_.rbegin(), scopes_.rend(), [](const OpenScope& it) {
+                      return !it.inInterface;
+                    })->body;
+  declarer.prototypes.push_back(&prototype);
+  prototype.written.position = declarer.roots.size();
   if (scopes_.size() > 1 || prototype.isExternal) return;
   document_.offered.emplace("", &prototype);
-  document_.offered.emplace(prototype.name, &prototype);
+  document_.offered.emplace(prototype.written.type->name, &prototype);
 }
 
 void Builder::connect(std::string_view field, std::string_view interfaceField, std::size_t offset) {
+  field = notes_.meant(field);
+  interfaceField = notes_.meant(interfaceField);
   const auto reject = [&](Problem problem, const std::string& why) {
     warn(problem, offset, fmt::format("{} IS {}: {}", field, interfaceField, why));
   };
@@ -141,7 +155,9 @@ void Builder::connect(std::string_view field, std::string_view interfaceField, s
 
 // A reused name means the node that has it here. Its fields may not all be declared yet, so the rest waits.
 void Builder::route(const RouteText& route) {
-  scopes_.back().routes.push_back({route, body().find(route.fromNode), body().find(route.toNode)});
+  const RouteText meant{route.fromNode, notes_.meant(route.fromField), route.toNode,
+                        notes_.meant(route.toField), route.offset};
+  scopes_.back().routes.push_back({meant, body().find(route.fromNode), body().find(route.toNode)});
 }
 
 void Builder::resolveRoute(const PendingRoute& route) {
@@ -184,12 +200,12 @@ void Builder::importNode(std::string_view inlineName, std::string_view exportedN
     return;
   }
   const NodeId placeholder = addNode(placeholderType(), as.empty() ? exportedName : as, offset);
-  body().imports.push_back({placeholder, source, std::string(exportedName)});
+  body().imports.push_back({placeholder, source, std::string(notes_.meant(exportedName))});
 }
 
 void Builder::exportNode(std::string_view name, std::string_view as, std::size_t offset) {
   if (const NodeId node = body().find(name); node != NodeId::null) {
-    body().names->exports.insert_or_assign(std::string(as.empty() ? name : as), node);
+    body().names->exports.insert_or_assign(std::string(notes_.meant(as.empty() ? name : as)), node);
   } else {
     scopes_.back().exports.push_back({name, as, offset});
   }
@@ -209,6 +225,7 @@ void Builder::closeScope() {
         prototype == nullptr || (prototype->body != nullptr && prototype->body->passesToInline);
     body().passesToInline |= leadsToInline && !body().connectionsOf(node).empty();
   }
+  notes_.restore(*body().names);
   scopes_.pop_back();
 }
 

@@ -34,8 +34,8 @@ class ClassicReader {
       if (component.find(':') == std::string::npos && in_.peek() == ':') component += in_.word("a colon");
       if (component.ends_with(':')) in_.word("a level");
     } else if (in_.take("META")) {
-      in_.string();
-      in_.string();
+      const std::string name = in_.string();
+      builder_.addMeta(name, in_.string());
     } else if (in_.take("UNIT")) {
       const std::string_view category = in_.word("a category");
       in_.word("the unit's name");
@@ -127,7 +127,8 @@ class ClassicReader {
     if (in_.take("NULL")) return NodeId::null;
     if (in_.take("USE")) return builder_.use(nodeName(), at);
     const std::string_view name = in_.take("DEF") ? nodeName() : "";
-    if (startsNumber()) in_.unexpected("a node");
+    // Like any name, a PROTO's may start with a digit, which is illegal but harmless.
+    if (startsNumber() && !startsNode()) in_.unexpected("a node");
     const std::string_view type = in_.word("a node");
     in_.expect('{');
     const auto nesting = builder_.nest(at);
@@ -190,7 +191,7 @@ class ClassicReader {
   bool skipLiteral() {
     if (in_.peek() == '"') {
       in_.string();
-    } else if (startsNumber()) {
+    } else if (startsNumber() && !startsNode()) {
       in_.token();
     } else {
       return in_.take("TRUE") || in_.take("FALSE") || in_.take("true") || in_.take("false");
@@ -232,12 +233,6 @@ class ClassicReader {
 
 }  // namespace
 
-void readClassic(std::string_view text, Builder& builder) {
-  try {
-    ClassicReader(text, builder).readFile();
-  } catch (const SyntaxError& error) {
-    builder.fail(error.offset, error.message);
-  }
-}
+void readClassic(std::string_view text, Builder& builder) { ClassicReader(text, builder).readFile(); }
 
 }  // namespace x3flow

@@ -79,10 +79,22 @@ struct Body {
   std::vector<Import> imports;
   std::vector<OuterUse> outerUses;
   std::vector<RejectedRoute> rejectedRoutes;
+  /// Those that it declares.
+  std::vector<const Prototype*> prototypes;
   int version = 0;
   bool hasScript = false;
   /// IS leads from its interface to an Inline, perhaps through other PROTOs.
   bool passesToInline = false;
+};
+
+/// A PROTO or EXTERNPROTO as it was written, before a definition or a native node took its place.
+struct WrittenPrototype {
+  std::shared_ptr<const NodeType> type;
+  const Body* body = nullptr;
+  std::vector<FieldValue> defaults;
+  Value urls;
+  /// How many roots of the body that declares it come before it.
+  std::size_t position = 0;
 };
 
 struct Prototype {
@@ -97,6 +109,7 @@ struct Prototype {
   bool isExternal = false;
   /// Those of an EXTERNPROTO that has not been used yet.
   std::optional<Value> urls;
+  WrittenPrototype written;
 };
 
 struct Document {
@@ -109,6 +122,10 @@ struct Document {
   std::vector<std::shared_ptr<const NodeType>> types;
   /// For a Nebula file, whose scene plays it.
   std::shared_ptr<const NebulaClip> clip;
+  /// Names and contents.
+  std::vector<std::pair<std::string, std::string>> metas;
+  /// It is neither X3D nor VRML.
+  bool isImported = false;
   bool isComplete = false;
 };
 

@@ -42,6 +42,10 @@ class ElementReader {
         builder_.setUnit(attribute(unit, "category"), factor->as<double>(), at(unit));
       }
     }
+    for (const Element meta : x3d.child("head").children("meta")) {
+      builder_.addMeta(attribute(meta, meta.attribute("name").empty() ? "http-equiv" : "name"),
+                       attribute(meta, "content"));
+    }
     forEachElement(x3d, [&](Element part) {
       if (nameOf(part) == "Scene") {
         readRoots(part);
@@ -153,20 +157,27 @@ class ElementReader {
         continue;  // CSS, except on FontStyle
       if (const auto field = builder_.fieldForValue(name, at(given))) setValue(*field, given);
     }
-    if (builder_.openType().isExtensible) readOwnFields(element);
+    if (builder_.openType().isExtensible) {
+      // They come first, because IS may stand before them.
+      for (const Element field : element.children("field")) readDeclaration(field);
+    }
+    if (!element.text().empty()) readSource(element);
     forEachElement(element, [&](Element child) { readChild(child); });
     return builder_.endNode();
   }
 
-  // They come first, because IS may stand before them.
-  void readOwnFields(Element element) {
-    for (const Element field : element.children("field")) readDeclaration(field);
-    const std::optional<FieldIndex> url = builder_.openType().find("url");
-    const std::string source = element.text().get();
-    if (url && !source.empty() && element.attribute("url").empty() &&
-        builder_.openType().fields[*url].type == FieldType::MFString) {
-      builder_.setValue(*url, Value::of(source, FieldType::MFString), at(element));
-    }
+  /// The text within a Script or a shader is the last of its URLs.
+  void readSource(Element element) {
+    const NodeType& type = builder_.openType();
+    const std::optional<FieldIndex> url = type.find("url");
+    if (!url || type.fields[*url].type != FieldType::MFString ||
+        !(type.isExtensible || isStandard(type, "ShaderPart")))
+      return;
+    const Value given =
+        parse(element.attribute("url"), FieldType::MFString).value_or(Value(FieldType::MFString));
+    std::vector<std::string> urls(given.view<std::string>().begin(), given.view<std::string>().end());
+    urls.emplace_back(element.text().get());
+    builder_.setValue(*url, Value::of(List<std::string>(urls)), at(element));
   }
 
   void readChild(Element child) {

@@ -92,10 +92,25 @@ class JsonReader {
         attribute.set_value(scratch_.data(), scratch_.size());
       } else if (key.starts_with('-')) {
         forEachObject(value, [&](json::object holder) { readMembers(holder, element, key.substr(1)); });
+      } else if (key == "#sourceText" || key == "#sourceCode") {
+        readSource(value, element);
       } else if (!key.starts_with('#') && !key.empty()) {
         forEachObject(value, [&](json::object inner) { readElement(inner, element, key, container); });
       }
     }
+  }
+
+  /// A string, or a string for each line.
+  static void readSource(json::value value, pugi::xml_node element) {
+    std::string source;
+    if (value.type() == json::json_type::string) {
+      source = value.get_string().value();
+    } else if (value.type() == json::json_type::array) {
+      for (json::value line : value.get_array()) {
+        if (line.type() == json::json_type::string) source.append(line.get_string().value()) += '\n';
+      }
+    }
+    if (!source.empty()) element.append_child(pugi::node_cdata).set_value(source.c_str());
   }
 
   void readElement(json::object object, pugi::xml_node parent, const std::string& name,

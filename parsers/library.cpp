@@ -129,11 +129,16 @@ void Library::read(Text text, const fs::path& path, Lookup& lookup) {
   Builder builder(*this, document,
                   sources_.add(path.string(), encoding == Encoding::nax2 ? std::vector<std::uint32_t>()
                                                                          : lineStartsOf(text.view())));
-  if (encoding == Encoding::classic) readClassic(text.view(), builder);
-  if (encoding == Encoding::xml) readXml(text, builder);
-  if (encoding == Encoding::json) readJson(text, builder);
-  if (encoding == Encoding::motionMachine) readMotionMachine(text.view(), builder);
-  if (encoding == Encoding::bvh) readBvh(text.view(), builder);
+  document.isImported = encoding > Encoding::json;
+  try {
+    if (encoding == Encoding::classic) readClassic(text.view(), builder);
+    if (encoding == Encoding::xml) readXml(text, builder);
+    if (encoding == Encoding::json) readJson(text, builder);
+    if (encoding == Encoding::motionMachine) readMotionMachine(text.view(), builder);
+    if (encoding == Encoding::bvh) readBvh(text.view(), builder);
+  } catch (const SyntaxError& error) {
+    builder.fail(error.offset, error.message);
+  }
   if (encoding == Encoding::nax2 || encoding == Encoding::nanim2) {
     document.clip = encoding == Encoding::nanim2 ? readNanim2(text.view(), path.string())
                                                  : readNax2(std::move(text), path.string());
@@ -145,6 +150,13 @@ void Library::read(Text text, const fs::path& path, Lookup& lookup) {
 const Library::Lookup& Library::open(std::string_view url, Place place) {
   const std::pair key(place.file, std::string(url));
   if (const auto known = byUrl_.find(key); known != byUrl_.end()) return known->second;
+  if (const std::optional<std::string> bytes = textOfDataUrl(url)) {
+    Lookup& lookup = byUrl_[key];
+    const std::string name = sources_.name(place.file) + "#data";
+    lookup.failure = "cannot be read";
+    readOnce([&] { return Text(*bytes, name, options_.maxFileSize); }, name, place, lookup);
+    return lookup;
+  }
   if (options_.resolver) return byUrl_.emplace(key, openResource(url, place)).first->second;
   const std::optional<fs::path> path = localPathOf(url, sources_.name(place.file));
   return byUrl_.emplace(key, path ? openFile(*path, place) : Lookup{nullptr, "is not a local file"})

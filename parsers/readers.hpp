@@ -1,4 +1,5 @@
 // One reader for each encoding. They know its syntax, and leave all meaning to the Builder.
+// They and the importers may throw SyntaxError, which the Library locates.
 #pragma once
 
 #include "parsers/builder.hpp"

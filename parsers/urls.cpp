@@ -44,6 +44,14 @@ std::optional<std::filesystem::path> localPathOf(std::string_view url,
   return std::filesystem::exists(written, missing) ? written : referrer.parent_path() / percentDecoded(path);
 }
 
+std::optional<std::string> textOfDataUrl(std::string_view url) {
+  const std::size_t comma = url.find(',');
+  if (!url.starts_with("data:") || comma == std::string_view::npos ||
+      url.substr(0, comma).ends_with(";base64"))
+    return std::nullopt;
+  return percentDecoded(url.substr(comma + 1));
+}
+
 std::string_view fragmentOf(std::string_view url) {
   const std::size_t hash = url.find('#');
   return hash == std::string_view::npos ? "" : url.substr(hash + 1);

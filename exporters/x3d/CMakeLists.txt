@@ -1,1 +1,1 @@
-target_sources(x3flow_exporters PRIVATE x3d.cpp)
+target_sources(x3flow_exporters PRIVATE classic_syntax.cpp names.cpp syntax.cpp x3d.cpp xml_syntax.cpp)

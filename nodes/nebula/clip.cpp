@@ -24,6 +24,12 @@ Vec4f NebulaClip::blend(Interpolation interpolation, const Vec4f& from, const Ve
   return std::bit_cast<Vec4f>(a + (b - a) * u);
 }
 
+Vec4f NebulaClip::keyAt(std::int64_t index) const {
+  std::array<float, 4> key{};
+  std::memcpy(key.data(), pool_.get() + index * sizeof key, sizeof key);
+  return std::bit_cast<Vec4f>(key);
+}
+
 void NebulaClip::sample(std::size_t group, double time, std::size_t firstCurve,
                         std::span<Vec4f> values) const {
   if (group >= groups_.size() || firstCurve > groups_[group].curves.size() ||
@@ -45,11 +51,6 @@ void NebulaClip::sample(std::size_t group, double time, std::size_t firstCurve,
   };
   const std::int64_t from = offsetOf(whole - clip.startKey);
   const std::int64_t to = offsetOf(whole - clip.startKey + 1);
-  const auto keyAt = [&](std::int64_t index) {
-    std::array<float, 4> key{};
-    std::memcpy(key.data(), pool_.get() + index * sizeof key, sizeof key);
-    return std::bit_cast<Vec4f>(key);
-  };
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Curve& curve = clip.curves[firstCurve + i];
     if (curve.firstKey < 0 || curve.interpolation == Interpolation::constant) {

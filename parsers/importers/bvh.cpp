@@ -130,12 +130,6 @@ class BvhReader {
 
 }  // namespace
 
-void readBvh(std::string_view text, Builder& builder) {
-  try {
-    BvhReader(text, builder).read();
-  } catch (const SyntaxError& error) {
-    builder.fail(error.offset, error.message);
-  }
-}
+void readBvh(std::string_view text, Builder& builder) { BvhReader(text, builder).read(); }
 
 }  // namespace x3flow

@@ -185,12 +185,8 @@ class FigureWriter {
 }  // namespace
 
 void readMotionMachine(std::string_view text, Builder& builder) {
-  try {
-    const Figure figure(text);
-    FigureWriter(figure, builder).write();
-  } catch (const SyntaxError& error) {
-    builder.fail(error.offset, error.message);
-  }
+  const Figure figure(text);
+  FigureWriter(figure, builder).write();
 }
 
 }  // namespace x3flow

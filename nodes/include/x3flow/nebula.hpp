@@ -40,6 +40,8 @@ class NebulaClip {
       : groups_(std::move(groups)), pool_(std::move(pool)) {}
 
   [[nodiscard]] List<Group> groups() const { return groups_; }
+  /// From the pool, in which a curve has every `keyStride`th. Unchecked.
+  [[nodiscard]] Vec4f keyAt(std::int64_t index) const;
   /// Fills `values` from the curves that start at `firstCurve`. Throws Error if the group has not so many.
   void sample(std::size_t group, double time, std::size_t firstCurve, std::span<Vec4f> values) const;
 

@@ -1,0 +1,159 @@
+#include "exporters/x3d/names.hpp"
+
+#include "nodes/standard.hpp"
+#include "parsers/export_notes.hpp"
+
+#include <fmt/core.h>
+
+#include <unordered_set>
+
+namespace x3flow::x3d {
+namespace {
+
+using Encoding = X3dOptions::Encoding;
+
+bool isPlain(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+/// An NCName in XML, as far as ASCII goes, and an Id in Classic VRML (19776-2, A.2).
+bool isLegal(std::string_view name, Encoding encoding) {
+  if (name.empty() || name.find_first_of("0123456789+-.") == 0) return false;
+  if (encoding == Encoding::xml)
+    return std::all_of(name.begin(), name.end(), [](char c) { return isPlain(c) || c == '-' || c == '.'; });
+  constexpr std::array keywords{"AS",     "COMPONENT", "DEF",  "EXPORT", "EXTERNPROTO", "FALSE",
+                                "IMPORT", "IS",        "META", "NULL",   "PROFILE",     "PROTO",
+                                "ROUTE",  "TO",        "TRUE", "UNIT",   "USE"};
+  return std::find(keywords.begin(), keywords.end(), name) == keywords.end() && !accessNamed(name) &&
+         name.find_first_of("\"#',.:[\\]{}\x7F") == std::string_view::npos &&
+         std::none_of(name.begin(), name.end(), [](unsigned char c) { return c <= ' '; });
+}
+
+class Namer {
+ public:
+  Namer(Outline& outline, Encoding encoding) : outline_(outline), encoding_(encoding) {}
+
+  void run() {
+    for (const Item& item : outline_.items) {
+      taken_.insert(item.name);
+      taken_.insert(item.aliases.begin(), item.aliases.end());
+      if (item.declaration == nullptr && item.source == nullptr) typeNames_.insert(item.type->name);
+    }
+    for (const Declaration& declaration : outline_.declarations) taken_.insert(declaration.name);
+    forEachWord([&](const std::string& word) { taken_.insert(word); });
+    settle(outline_.scene, {});
+    if (encoding_ == Encoding::xml) return;
+    std::set<std::string> illegal;
+    forEachWord([&](const std::string& word) {
+      if (!isLegal(word, encoding_)) illegal.insert(word);
+    });
+    for (const std::string& word : illegal) outline_.spellings[word] = rename(word, "field");
+  }
+
+ private:
+  /// The names of fields and EXPORTs that the scene has made up.
+  template <class Visitor>
+  void forEachWord(const Visitor& visit) const {
+    for (const Declaration& declaration : outline_.declarations) {
+      for (const Setting& setting : declaration.interface) visit(setting.field);
+    }
+    for (const Item& item : outline_.items) {
+      if (item.source != nullptr) visit(item.exportedName);
+      if (item.declaration == nullptr && !item.type->isExtensible) continue;
+      for (const Setting& setting : item.settings) visit(setting.field);
+    }
+    for (const auto& entry : outline_.scene.exports) visit(entry.first);
+  }
+
+  std::string rename(const std::string& name, const std::string& fallback) {
+    std::string stem = name.empty() ? fallback : name;
+    std::replace_if(
+        stem.begin(), stem.end(), [](char c) { return !isPlain(c); }, '_');
+    if (!isLegal(stem, Encoding::classic)) stem.insert(stem.begin(), '_');
+    std::string id = stem;
+    while (!taken_.insert(id).second) id = fmt::format("{}_{}", stem, ++counts_[stem] + 1);
+    note(id, name);
+    return id;
+  }
+
+  void note(const std::string& id, const std::string& name) {
+    outline_.metas.emplace_back(ExportNotes::renamed, name.empty() ? id : id + ' ' + name);
+  }
+
+  /// Lists the block's items in the order in which they are written.
+  void reach(List<Item*> items, const Block& block, std::vector<Item*>& order) {
+    for (Item* item : items) {
+      if (item->block != &block || item->source != nullptr) continue;
+      if (!reached_.insert(item).second) {
+        referred_.insert(item);
+        continue;
+      }
+      order.push_back(item);
+      for (const Setting& setting : item->settings) reach(setting.nodes, block, order);
+    }
+  }
+
+  /// A node without a parent may still have ROUTEs. A Script's field keeps nodes of any type, and shows none.
+  void keepUnplaced(Block& block, std::vector<Item*>& order) {
+    std::vector<Item*> unplaced;
+    for (Item* item : block.items) {
+      if (item->source != nullptr || reached_.contains(item)) continue;
+      unplaced.push_back(item);
+      reach({&item, 1}, block, order);
+    }
+    if (unplaced.empty()) return;
+    Item& keeper = outline_.add(block, *standardNodes().find("Script"), unplaced.front()->place);
+    keeper.settings.push_back({"unplaced", Value(FieldType::MFNode), unplaced, Access::initializeOnly});
+    block.roots.push_back(&keeper);
+  }
+
+  void nameItems(Block& block, List<Setting> interface) {
+    std::vector<Item*> order;
+    for (const Setting& setting : interface) reach(setting.nodes, block, order);
+    reach(block.roots, block, order);
+    keepUnplaced(block, order);
+    std::copy_if(block.items.begin(), block.items.end(), std::back_inserter(order),
+                 [](const Item* it) { return it->source != nullptr; });
+    for (const RouteStatement& route : block.routes) referred_.insert({route.from, route.to});
+    for (const auto& entry : block.exports) referred_.insert(entry.second);
+
+    std::unordered_set<std::string_view> ids;
+    for (Item* item : order) {
+      if (item->name.empty() && !referred_.contains(item)) continue;
+      const bool keeps = !item->isShadowed && item->aliases.empty() && isLegal(item->name, encoding_) &&
+                         ids.insert(item->name).second;
+      item->id = keeps ? item->name : rename(item->name, item->type->name);
+      for (const std::string& alias : item->aliases) note(item->id, alias);
+    }
+  }
+
+  void settle(Block& block, List<Setting> interface) {
+    std::stable_sort(block.declarations.begin(), block.declarations.end(),
+                     [](const Declaration* a, const Declaration* b) { return a->position < b->position; });
+    // A PROTO must hide neither another nor a standard node that the file uses.
+    std::vector<std::string> claimed;
+    for (Declaration* declaration : block.declarations) {
+      const std::string& name = declaration->name;
+      const bool keeps = isLegal(name, encoding_) && typeNames_.insert(name).second;
+      declaration->id = keeps ? name : rename(name, "Prototype");
+      if (keeps) claimed.push_back(name);
+    }
+    nameItems(block, interface);
+    for (Declaration* declaration : block.declarations) settle(declaration->body, declaration->interface);
+    for (const std::string& name : claimed) typeNames_.erase(name);
+  }
+
+  Outline& outline_;
+  Encoding encoding_;
+  /// In the whole file, since a META holds for all of it.
+  std::unordered_set<std::string> taken_;
+  std::unordered_set<std::string> typeNames_;
+  NameMap<std::size_t> counts_;
+  std::unordered_set<const Item*> reached_, referred_;
+};
+
+}  // namespace
+
+void settleNames(Outline& outline, X3dOptions::Encoding encoding) { Namer(outline, encoding).run(); }
+
+}  // namespace x3flow::x3d

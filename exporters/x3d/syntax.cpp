@@ -1,0 +1,181 @@
+#include "exporters/x3d/syntax.hpp"
+
+#include <x3flow/text.hpp>
+
+#include <fmt/format.h>
+#include <boost/algorithm/string/replace.hpp>
+
+#include <unordered_set>
+
+namespace x3flow::x3d {
+namespace {
+
+/// Pixels use all 32 bits, and would otherwise come out negative.
+void appendImages(std::string& text, List<std::int32_t> numbers) {
+  while (numbers.size() >= 3) {
+    const std::size_t pixels =
+        std::min(numbers.size() - 3, static_cast<std::size_t>(std::max(numbers[0], 0)) *
+                                         static_cast<std::size_t>(std::max(numbers[1], 0)));
+    text += fmt::format("{}{}", text.empty() ? "" : ", ", fmt::join(numbers.first(3), " "));
+    for (const std::int32_t pixel : numbers.subspan(3, pixels))
+      fmt::format_to(std::back_inserter(text), " 0x{:X}", static_cast<std::uint32_t>(pixel));
+    numbers = numbers.subspan(3 + pixels);
+  }
+}
+
+/// Immersive is the profile that most browsers have, and holds all of VRML97.
+std::string_view profileFor(const Outline& outline) {
+  constexpr std::string_view immersive =
+      " Anchor Appearance AudioClip Background Billboard BooleanFilter BooleanSequencer BooleanToggle"
+      " BooleanTrigger Box Collision Color ColorInterpolator ColorRGBA Cone Coordinate CoordinateInterpolator"
+      " Cylinder CylinderSensor DirectionalLight ElevationGrid Extrusion Fog FontStyle Group ImageTexture"
+      " IndexedFaceSet IndexedLineSet IndexedTriangleFanSet IndexedTriangleSet IndexedTriangleStripSet Inline"
+      " IntegerSequencer IntegerTrigger KeySensor LOD LineProperties LineSet LoadSensor Material "
+      "MetadataBoolean"
+      " MetadataDouble MetadataFloat MetadataInteger MetadataSet MetadataString MovieTexture MultiTexture"
+      " MultiTextureCoordinate MultiTextureTransform NavigationInfo Normal NormalInterpolator"
+      " OrientationInterpolator PixelTexture PlaneSensor PointLight PointSet Polyline2D Polypoint2D"
+      " PositionInterpolator ProximitySensor Rectangle2D ScalarInterpolator Script Shape Sound Sphere "
+      "SphereSensor"
+      " SpotLight StringSensor Switch Text TextureCoordinate TextureCoordinateGenerator TextureTransform "
+      "TimeSensor"
+      " TimeTrigger TouchSensor Transform TriangleFanSet TriangleSet TriangleSet2D TriangleStripSet Viewpoint"
+      " VisibilitySensor WorldInfo ";
+  std::set<std::string_view> types;
+  for (const Item& item : outline.items) {
+    if (item.declaration == nullptr && item.source == nullptr) types.insert(item.type->name);
+  }
+  const auto isImmersive = [&](std::string_view type) {
+    return immersive.find(fmt::format(" {} ", type)) != std::string_view::npos;
+  };
+  return std::all_of(types.begin(), types.end(), isImmersive) ? "Immersive" : "Full";
+}
+
+class Writer {
+ public:
+  Writer(Outline& outline, Syntax& syntax) : outline_(outline), syntax_(syntax) {}
+
+  void writeFile() {
+    syntax_.beginFile(profileFor(outline_),
+                      fmt::format("{}.{}", outline_.version / 10, outline_.version % 10));
+    for (const char* category : {"angle", "force", "length", "mass"}) {
+      if (const double factor = *outline_.units.factorOf(category); factor != 1)
+        syntax_.unit(category, fmt::to_string(factor));
+    }
+    for (const auto& [name, content] : outline_.metas) syntax_.meta(name, content);
+    syntax_.beginScene();
+    for (const Item& item : outline_.items) {
+      if (item.source != nullptr) imports_[item.source].push_back(&item);
+    }
+    writeBlock(outline_.scene);
+    syntax_.endFile();
+  }
+
+ private:
+  void writeBlock(const Block& block) {
+    auto declaration = block.declarations.begin();
+    for (std::size_t position = 0; position <= block.roots.size(); ++position) {
+      const bool isLast = position == block.roots.size();
+      while (declaration != block.declarations.end() && (isLast || (*declaration)->position <= position))
+        writeDeclaration(**declaration++);
+      if (!isLast) writeNode(*block.roots[position], {});
+      for (const Item* item : std::exchange(dueImports_, {})) writeImport(*item);
+    }
+    for (const RouteStatement& route : block.routes) syntax_.route(route);
+    for (const auto& [name, item] : block.exports) syntax_.exportNode(*item, name);
+  }
+
+  void writeDeclaration(const Declaration& declaration) {
+    const Block* outer = std::exchange(block_, &declaration.body);
+    syntax_.beginInterface(declaration);
+    for (const Setting& setting : declaration.interface)
+      writeField({nullptr, &setting}, !declaration.urls && isAuthored(setting.access.value()));
+    if (!declaration.urls) {
+      syntax_.beginBody(declaration);
+      writeBlock(declaration.body);
+    }
+    syntax_.endDeclaration(declaration);
+    block_ = outer;
+  }
+
+  /// As a rule after the root that holds its Inline, but earlier if that root goes on to USE it.
+  void writeImport(const Item& item) {
+    if (item.source != nullptr && written_.contains(item.source) && written_.insert(&item).second)
+      syntax_.importNode(item);
+  }
+
+  void writeField(Holder field, bool hasValue) {
+    const bool isList = isMultiple(field.setting->value.type());
+    if (!isList && !field.setting->nodes.empty()) writeImport(*field.setting->nodes.front());
+    syntax_.beginField(field, hasValue);
+    for (const Item* node : field.setting->nodes) {
+      if (isList) writeImport(*node);
+      writeNode(*node, field);
+    }
+    syntax_.endField(field, hasValue);
+  }
+
+  void writeNode(const Item& node, Holder holder) {
+    if (written_.contains(&node)) return syntax_.use(node, holder);
+    if (node.source != nullptr || node.block != block_)
+      return outline_.leaveOut(node.place,
+                               "a USE of " + node.name + " is left out: it would come before its node");
+    written_.insert(&node);
+    syntax_.beginNode(node, holder);
+    // This is the order that the XML schema asks for.
+    for (const Setting& setting : node.settings) {
+      if (!setting.access && !setting.holdsNodes()) writeField({&node, &setting}, true);
+    }
+    for (const Setting& setting : node.settings) {
+      if (setting.access) writeField({&node, &setting}, isAuthored(*setting.access));
+    }
+    syntax_.links(node);
+    for (const Setting& setting : node.settings) {
+      if (!setting.access && setting.holdsNodes()) writeField({&node, &setting}, true);
+    }
+    syntax_.endNode(node);
+    if (const auto found = imports_.find(&node); found != imports_.end())
+      dueImports_.insert(dueImports_.end(), found->second.begin(), found->second.end());
+  }
+
+  Outline& outline_;
+  Syntax& syntax_;
+  const Block* block_ = &outline_.scene;
+  std::unordered_set<const Item*> written_;
+  /// By Inline.
+  std::unordered_map<const Item*, std::vector<const Item*>> imports_;
+  std::vector<const Item*> dueImports_;
+};
+
+}  // namespace
+
+std::string Syntax::elementsOf(const Value& value) const {
+  std::string line;
+  if (singleOf(value.type()) == FieldType::SFImage) {
+    appendImages(line, value.view<std::int32_t>());
+  } else {
+    appendClassic(line, value, nullptr);
+    if (isMultiple(value.type())) line = line.substr(1, line.size() - 2);
+  }
+  if (scalarOf(value.type()) == Scalar::String) {
+    // Reading takes one CR from the end of each line.
+    boost::replace_all(line, "\r\n", "\r\r\n");
+    return line;
+  }
+  constexpr std::size_t width = 100;
+  const std::string_view gap = widthOf(value.type()) > 1 ? ", " : " ";
+  const std::string indent = '\n' + std::string(std::min<std::size_t>(2 * depth_ + 2, 12), ' ');
+  std::string wrapped;
+  std::size_t start = 0;
+  for (std::size_t end = 0; (end = line.find(gap, start + width)) != std::string::npos;
+       start = end + gap.size())
+    wrapped.append(line, start, end + gap.size() - 1 - start) += indent;
+  return wrapped.append(line, start);
+}
+
+std::string write(Outline& outline, Syntax& syntax) {
+  Writer(outline, syntax).writeFile();
+  return std::move(syntax.text);
+}
+
+}  // namespace x3flow::x3d
