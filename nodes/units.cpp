@@ -53,52 +53,6 @@ Quantity quantityOf(const NodeType& type, const FieldInfo& field) {
 /// The original Damper PROTOs are among them.
 bool isCarrier(const NodeType& type) { return type.behaviour != nullptr && isAmong(carriers, type.name); }
 
-/// An instance's field measures what the field that IS it does.
-class Interfaces {
- public:
-  explicit Interfaces(const SceneGraph& graph) {
-    for (const Route& route : graph.routes) {
-      if (route.kind == Route::Kind::written || route.kind == Route::Kind::implied) continue;
-      const bool goesIn = graph[route.to.node].scope == route.scope;
-      inner_.emplace((goesIn ? route.from : route.to).key(), goesIn ? route.to : route.from);
-    }
-  }
-
-  [[nodiscard]] FieldRef innermost(FieldRef field) const {
-    for (auto next = inner_.find(field.key()); next != inner_.end(); next = inner_.find(field.key()))
-      field = next->second;
-    return field;
-  }
-
- private:
-  std::unordered_map<std::uint64_t, FieldRef> inner_;
-};
-
-/// A PositionInterpolator's values are lengths, unless it drives a scale or a direction.
-std::set<NodeId> carriersOfPureNumbers(const SceneGraph& graph, const Interfaces& interfaces) {
-  std::multimap<NodeId, NodeId> feeders;
-  std::vector<NodeId> pending;
-  for (const Wire& wire : graph.wires()) {
-    const FieldRef from = interfaces.innermost(wire.from);
-    const FieldRef to = interfaces.innermost(wire.to);
-    if (widthOf(graph.info(from).type) != 3 || !isCarrier(graph.typeOf(from.node))) continue;
-    const NodeType& target = graph.typeOf(to.node);
-    if (isCarrier(target)) {
-      feeders.emplace(to.node, from.node);
-    } else if (!target.isPrototype && !target.isExtensible && quantityOf(target, graph.info(to)) == nullptr) {
-      pending.push_back(from.node);
-    }
-  }
-  std::set<NodeId> found;
-  while (!pending.empty()) {
-    const NodeId node = pending.back();
-    pending.pop_back();
-    if (!found.insert(node).second) continue;
-    for (auto [it, end] = feeders.equal_range(node); it != end; ++it) pending.push_back(it->second);
-  }
-  return found;
-}
-
 Value scaled(const Value& value, double factor) {
   return visitScalar(value.type(), [&]<class S>(std::type_identity<S>) {
     Value result;
@@ -128,37 +82,84 @@ double* Units::factorOf(std::string_view category) {
   return category == "force" ? &force : nullptr;
 }
 
+Measures::Measures(const SceneGraph& graph) : graph_(graph) {
+  for (const Route& route : graph.routes) {
+    if (route.kind == Route::Kind::written || route.kind == Route::Kind::implied) continue;
+    const bool goesIn = graph[route.to.node].scope == route.scope;
+    inner_.emplace((goesIn ? route.from : route.to).key(), goesIn ? route.to : route.from);
+  }
+  findPureNumbers();
+}
+
+FieldRef Measures::innermost(FieldRef field) const {
+  for (auto next = inner_.find(field.key()); next != inner_.end(); next = inner_.find(field.key()))
+    field = next->second;
+  return field;
+}
+
+void Measures::findPureNumbers() {
+  std::multimap<NodeId, NodeId> feeders;
+  std::vector<NodeId> pending;
+  for (const Wire& wire : graph_.wires()) {
+    const FieldRef from = innermost(wire.from);
+    const FieldRef to = innermost(wire.to);
+    if (widthOf(graph_.info(from).type) != 3 || !isCarrier(graph_.typeOf(from.node))) continue;
+    const NodeType& target = graph_.typeOf(to.node);
+    if (isCarrier(target)) {
+      feeders.emplace(to.node, from.node);
+    } else if (!target.isPrototype && !target.isExtensible &&
+               quantityOf(target, graph_.info(to)) == nullptr) {
+      pending.push_back(from.node);
+    }
+  }
+  while (!pending.empty()) {
+    const NodeId node = pending.back();
+    pending.pop_back();
+    if (!pureNumbers_.insert(node).second) continue;
+    for (auto [it, end] = feeders.equal_range(node); it != end; ++it) pending.push_back(it->second);
+  }
+}
+
+double Measures::factorOf(FieldRef field, const Value& value, const Units& units) const {
+  if (units == Units{}) return 1;
+  const FieldRef meant = innermost(field);
+  const NodeType& type = graph_.typeOf(meant.node);
+  const FieldInfo& info = graph_.info(meant);
+  const bool carriesLengths =
+      widthOf(info.type) == 3 && isCarrier(type) && !pureNumbers_.contains(meant.node);
+  const Quantity quantity = carriesLengths ? &Units::length : quantityOf(type, info);
+  return quantity == nullptr || isUnset(info, value) ? 1 : units.*quantity;
+}
+
+Value Measures::inUnits(FieldRef field, const Value& value, const Units& units) const {
+  const double factor = factorOf(field, value, units);
+  return factor == 1 ? value : scaled(value, 1 / factor);
+}
+
 void convertUnits(SceneGraph& graph, const std::vector<Units>& unitsByFile) {
   if (std::all_of(unitsByFile.begin(), unitsByFile.end(),
                   [](const Units& units) { return units == Units{}; }))
     return;
-  const Interfaces interfaces(graph);
-  const std::set<NodeId> pureNumbers = carriersOfPureNumbers(graph, interfaces);
+  const Measures measures(graph);
   // Instances share their lists, and should go on sharing them.
   std::map<std::pair<const void*, double>, std::pair<Value, Value>> converted;
   for (std::uint32_t index = 0; index < graph.nodes.size(); ++index) {
     const Node& node = graph.nodes[index];
     for (FieldValue& written : std::span(graph.values).subspan(node.firstValue, node.valueCount)) {
-      const Units& units = unitsByFile[written.place.file];
-      if (units == Units{}) continue;
-      const FieldRef meant = interfaces.innermost({NodeId{index}, written.field});
-      const NodeType& type = graph.typeOf(meant.node);
-      const FieldInfo& field = graph.info(meant);
-      const bool carriesLengths =
-          widthOf(field.type) == 3 && isCarrier(type) && !pureNumbers.contains(meant.node);
-      const Quantity quantity = carriesLengths ? &Units::length : quantityOf(type, field);
-      if (quantity == nullptr || units.*quantity == 1 || isUnset(field, written.value)) continue;
+      const FieldRef ref{NodeId{index}, written.field};
+      const double factor = measures.factorOf(ref, written.value, unitsByFile[written.place.file]);
+      if (factor == 1) continue;
       if (written.value.isShared()) {
-        const auto [entry, isNew] = converted.try_emplace({written.value.data(), units.*quantity});
-        if (isNew) entry->second = {written.value, scaled(written.value, units.*quantity)};
+        const auto [entry, isNew] = converted.try_emplace({written.value.data(), factor});
+        if (isNew) entry->second = {written.value, scaled(written.value, factor)};
         written.value = entry->second.second;
       } else {
-        written.value = scaled(written.value, units.*quantity);
+        written.value = scaled(written.value, factor);
       }
       if (!written.value.isFinite()) {
         graph.sources.warn(Problem::illegalValue, written.place,
-                           field.name + " overflows when its UNIT is applied");
-        written.value = field.initial;
+                           graph.info(ref).name + " overflows when its UNIT is applied");
+        written.value = graph.info(ref).initial;
       }
     }
   }

@@ -17,6 +17,26 @@ struct Units {
   double force = 1;
 };
 
+/// Tells what the fields of one scene measure.
+class Measures {
+ public:
+  explicit Measures(const SceneGraph& graph);
+  /// What a file with these units would have to write, for the field to hold the value.
+  [[nodiscard]] Value inUnits(FieldRef field, const Value& value, const Units& units) const;
+  /// What a value that such a file wrote is multiplied by.
+  [[nodiscard]] double factorOf(FieldRef field, const Value& value, const Units& units) const;
+
+ private:
+  /// An instance's field measures what the field that IS it does.
+  [[nodiscard]] FieldRef innermost(FieldRef field) const;
+  void findPureNumbers();
+
+  const SceneGraph& graph_;
+  std::unordered_map<std::uint64_t, FieldRef> inner_;
+  /// A PositionInterpolator's values are lengths, unless it drives a scale or a direction.
+  std::set<NodeId> pureNumbers_;
+};
+
 /// Converts each value by the units of the file that wrote it.
 void convertUnits(SceneGraph& graph, const std::vector<Units>& unitsByFile);
 

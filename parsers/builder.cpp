@@ -11,8 +11,7 @@
 
 namespace x3flow {
 
-Builder::Builder(Library& library, Document& document, std::uint32_t file)
-    : library_(library), document_(document), file_(file) {
+Builder::Builder(Library& library, Document& document) : library_(library), document_(document) {
   scopes_.emplace_back().body = &document.bodies.front();
 }
 
@@ -58,7 +57,11 @@ void Builder::warnOfUnknownType(std::string_view type, std::string_view name, st
   }
   warn(Problem::unknownNode, offset,
        fmt::format("there is no node type {}, so this node is skipped{}", quote(type), spelling.hint()));
-  if (!name.empty()) scopes_.back().skipped.emplace(name, type);
+  if (!name.empty()) scopes_.back().skipped.emplace(name, Skipped{type});
+}
+
+void Builder::skipName(std::string_view name, std::string_view unknownType) {
+  scopes_.back().skipped.emplace(name, Skipped{unknownType, true});
 }
 
 NodeId Builder::addNode(const NodeType& type, std::string_view name, std::size_t offset) {
@@ -153,7 +156,8 @@ void Builder::closeValues(std::vector<FieldValue>& destination) {
 std::string Builder::whyNoNode(std::string_view name) const {
   const OpenScope& scope = scopes_.back();
   if (const auto skipped = scope.skipped.find(name); skipped != scope.skipped.end()) {
-    return fmt::format("{} is of the unknown type {}", name, quote(skipped->second));
+    return fmt::format("{} is {}of the unknown type {}", name,
+                       skipped->second.isWithin ? "within a node " : "", quote(skipped->second.unknownType));
   }
   Spelling spelling(name);
   if (library_.sources().worthSuggesting()) {
@@ -188,8 +192,12 @@ NodeId Builder::useOuter(std::string_view name, std::size_t offset) {
     body().outerUses.push_back({placeholder, scopes_[i].body, outer});
     return placeholder;
   }
-  if (!scopes_.back().skipped.contains(name)) {
-    warn(Problem::unknownName, offset, fmt::format("USE {} is skipped: so far {}", name, whyNoNode(name)));
+  const auto skipped = scopes_.back().skipped.find(name);
+  const bool isUnknown = skipped == scopes_.back().skipped.end();
+  // A node of an unknown type has had its own warning.
+  if (isUnknown || skipped->second.isWithin) {
+    warn(Problem::unknownName, offset,
+         fmt::format("USE {} is skipped: {}{}", name, isUnknown ? "so far " : "", whyNoNode(name)));
   }
   return NodeId::null;
 }

@@ -14,11 +14,15 @@ struct RouteText {
 
 class Builder {
  public:
-  Builder(Library& library, Document& document, std::uint32_t file);
+  Builder(Library& library, Document& document);
 
   void setVersion(int version) { document_.bodies.front().version = version; }
   void setUnit(std::string_view category, double factor, std::size_t offset);
+  void setProfile(std::string_view name) { document_.heading.profile = name; }
+  void addComponent(std::string_view name, std::string_view level);
   void addMeta(std::string_view name, std::string_view content);
+  /// In the order of the file.
+  void addComment(std::string_view text, std::size_t offset);
 
   // Nodes. Between beginNode() and endNode(), and in a PROTO's interface, a node is open.
 
@@ -27,6 +31,8 @@ class Builder {
   /// False, after a warning, if the type is unknown: then nothing is open, and the reader skips the node.
   bool beginNode(std::string_view type, std::string_view name, std::size_t offset,
                  Prefer prefer = Prefer::prototype);
+  /// For a DEF within a node that is being skipped.
+  void skipName(std::string_view name, std::string_view unknownType);
   NodeId endNode();
   /// Null, after a warning, if there is no such node.
   NodeId use(std::string_view name, std::size_t offset);
@@ -64,9 +70,10 @@ class Builder {
   void finish();
 
   [[nodiscard]] Place placeOf(std::size_t offset) const {
-    return {file_, static_cast<std::uint32_t>(offset)};
+    return {document_.file, static_cast<std::uint32_t>(offset)};
   }
   void warn(Problem problem, std::size_t offset, std::string message) {
+    if (problem != Problem::reusedName) document_.skipped.push_back(placeOf(offset).offset);
     library_.sources().warn(problem, placeOf(offset), std::move(message));
   }
   [[noreturn]] void fail(std::size_t offset, std::string message) const {
@@ -94,6 +101,11 @@ class Builder {
     std::string_view name, as;
     std::size_t offset;
   };
+  struct Skipped {
+    std::string_view unknownType;
+    /// That is the type of a node around it, and not its own.
+    bool isWithin = false;
+  };
   /// The file, or a PROTO that is being declared.
   struct OpenScope {
     Body* body = nullptr;
@@ -103,7 +115,7 @@ class Builder {
     std::vector<PendingRoute> routes;
     std::vector<PendingExport> exports;
     /// The DEF names of nodes that were skipped.
-    NameMap<std::string_view> skipped;
+    NameMap<Skipped> skipped;
     /// For each node: its depth in open_ while it is open, or else `none`.
     std::vector<std::uint32_t> openAt;
   };
@@ -124,7 +136,6 @@ class Builder {
 
   Library& library_;
   Document& document_;
-  std::uint32_t file_;
   ExportNotes notes_;
   std::vector<OpenScope> scopes_;
   std::vector<OpenNode> open_;

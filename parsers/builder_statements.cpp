@@ -1,4 +1,4 @@
-// UNIT, META, PROTO, IS, ROUTE, IMPORT and EXPORT.
+// The heading, comments, PROTO, IS, ROUTE, IMPORT and EXPORT.
 #include "engine/spelling.hpp"
 #include "nodes/followers/original_dampers.hpp"
 #include "nodes/hanim/older_names.hpp"
@@ -7,6 +7,8 @@
 #include "parsers/routes.hpp"
 
 #include <fmt/core.h>
+
+#include <charconv>
 
 namespace x3flow {
 namespace {
@@ -37,7 +39,7 @@ void runNatively(Prototype& prototype, std::shared_ptr<NodeType> native) {
 }  // namespace
 
 void Builder::setUnit(std::string_view category, double factor, std::size_t offset) {
-  double* known = library_.units()[file_].factorOf(category);
+  double* known = library_.units()[document_.file].factorOf(category);
   if (known == nullptr) {
     warn(Problem::illegalValue, offset, "a UNIT is for angle, length, mass or force, not " + quote(category));
   } else if (factor <= 0) {
@@ -47,8 +49,17 @@ void Builder::setUnit(std::string_view category, double factor, std::size_t offs
   }
 }
 
+void Builder::addComponent(std::string_view name, std::string_view level) {
+  int& known = document_.heading.components[std::string(name)];
+  std::from_chars(level.data(), level.data() + level.size(), known);
+}
+
+void Builder::addComment(std::string_view text, std::size_t offset) {
+  document_.comments.push_back({placeOf(offset).offset, std::string(text)});
+}
+
 void Builder::addMeta(std::string_view name, std::string_view content) {
-  if (!notes_.take(name, content)) document_.metas.emplace_back(name, content);
+  if (!notes_.take(name, content)) document_.heading.metas.emplace_back(name, content);
 }
 
 void Builder::beginInterface(std::string_view name, std::size_t offset) {
@@ -79,7 +90,10 @@ void Builder::endProto() {
   prototype.body = &body();
   prototype.written = {prototype.type, prototype.body, prototype.defaults};
   closeScope();
-  if (notes_.isStandIn(prototype.name)) return;
+  if (notes_.isStandIn(prototype.name)) {
+    document_.hasStandIns = true;
+    return;
+  }
   if (auto damper = prototype.body->hasScript ? nativeDamperFor(*prototype.type, true) : nullptr) {
     runNatively(prototype, std::move(damper));
   } else if (auto figure = nativeHAnimFor(*prototype.type, onlyGroups(*prototype.body))) {
@@ -186,6 +200,7 @@ void Builder::resolveRoute(const PendingRoute& route) {
     current.routes.push_back(*made);
   } else {
     reject();
+    document_.skipped.push_back(placeOf(text.offset).offset);
   }
 }
 

@@ -21,18 +21,44 @@ class ClassicReader {
     }
     while (!in_.atEnd()) readRoot();
     builder_.finish();
+    if (builder_.library().keepsComments()) readComments();
   }
 
  private:
+  /// The header looks like one too.
+  void readComments() {
+    Scanner rest(text_);
+    for (std::size_t at = text_.find_first_of("\r\n", text_.find('#'));
+         (at = text_.find_first_of("\"#", at)) != std::string_view::npos;) {
+      if (text_[at] == '"') {
+        rest.seek(at);
+        rest.string();
+        at = rest.position();
+      } else {
+        const std::size_t start = std::exchange(at, text_.find_first_of("\r\n", at));
+        builder_.addComment(text_.substr(start + 1, at - start - 1), start);
+      }
+    }
+  }
+
+  /// Old files spell names in Latin-1, though their header says utf8.
+  std::string_view decoded(std::string_view name) {
+    const bool isAscii = std::all_of(name.begin(), name.end(), [](unsigned char c) { return c < 0x80; });
+    return isAscii ? name : decoded_.emplace_back(asUtf8(name));
+  }
+  std::string_view readName(std::string_view what) { return decoded(in_.word(what)); }
+
   bool readHeading() {
     const std::size_t at = in_.offset();
     if (in_.take("PROFILE")) {
-      in_.word("a profile");
+      builder_.setProfile(in_.word("a profile"));
     } else if (in_.take("COMPONENT")) {
       // Spaces may surround the colon.
       std::string component(in_.word("a component"));
       if (component.find(':') == std::string::npos && in_.peek() == ':') component += in_.word("a colon");
-      if (component.ends_with(':')) in_.word("a level");
+      if (component.ends_with(':')) component += in_.word("a level");
+      if (const std::size_t colon = component.find(':'); colon != std::string::npos)
+        builder_.addComponent(component.substr(0, colon), component.substr(colon + 1));
     } else if (in_.take("META")) {
       const std::string name = in_.string();
       builder_.addMeta(name, in_.string());
@@ -62,10 +88,10 @@ class ClassicReader {
       builder_.endExternProto(in_.value(FieldType::MFString).value_or(Value(FieldType::MFString)));
     } else if (in_.take("IMPORT")) {
       const auto [source, name] = dottedName();
-      builder_.importNode(source, name, in_.take("AS") ? in_.word("a name") : "", at);
+      builder_.importNode(source, name, in_.take("AS") ? readName("a name") : "", at);
     } else if (in_.take("EXPORT")) {
-      const std::string_view name = in_.word("a node's name");
-      builder_.exportNode(name, in_.take("AS") ? in_.word("a name") : "", at);
+      const std::string_view name = readName("a node's name");
+      builder_.exportNode(name, in_.take("AS") ? readName("a name") : "", at);
     } else {
       return false;
     }
@@ -73,9 +99,9 @@ class ClassicReader {
   }
 
   std::pair<std::string_view, std::string_view> dottedName() {
-    const std::string_view node = in_.word("a node's name");
+    const std::string_view node = readName("a node's name");
     in_.expect('.');
-    return {node, in_.word("a name")};
+    return {node, readName("a name")};
   }
 
   void readRoute(std::size_t at) {
@@ -87,7 +113,7 @@ class ClassicReader {
 
   void readInterface(std::size_t at, bool hasDefaults) {
     const auto nesting = builder_.nest(at);
-    builder_.beginInterface(in_.word("the PROTO's name"), at);
+    builder_.beginInterface(readName("the PROTO's name"), at);
     in_.expect('[');
     while (!in_.take(']')) {
       if (!readDeclaration(hasDefaults)) in_.unexpected("a field declaration or ']'");
@@ -111,10 +137,10 @@ class ClassicReader {
     const std::optional<FieldType> type = fieldTypeNamed(in_.peekWord());
     if (!type) in_.unexpected("a field type");
     in_.word("a field type");
-    const std::string_view name = in_.word("the field's name");
+    const std::string_view name = readName("the field's name");
     const std::optional<FieldIndex> field = builder_.declareField(*access, *type, name, at);
     if (in_.take("IS")) {
-      const std::string_view outer = in_.word("a field of the PROTO");
+      const std::string_view outer = readName("a field of the PROTO");
       if (field) builder_.connect(name, outer, at);
     } else if (hasValue && isAuthored(*access)) {
       readValue(field, at);
@@ -129,11 +155,11 @@ class ClassicReader {
     const std::string_view name = in_.take("DEF") ? nodeName() : "";
     // Like any name, a PROTO's may start with a digit, which is illegal but harmless.
     if (startsNumber() && !startsNode()) in_.unexpected("a node");
-    const std::string_view type = in_.word("a node");
+    const std::string_view type = readName("a node");
     in_.expect('{');
     const auto nesting = builder_.nest(at);
     if (!builder_.beginNode(type, name, at)) {
-      skipNodeBody();
+      skipNodeBody(type);
       return NodeId::null;
     }
     while (!in_.take('}')) {
@@ -146,7 +172,7 @@ class ClassicReader {
   std::string_view nodeName() {
     const std::string_view name = in_.token();
     if (name.empty()) in_.unexpected("a name");
-    return name;
+    return decoded(name);
   }
 
   bool startsNumber() {
@@ -157,9 +183,9 @@ class ClassicReader {
   void readField() {
     const std::size_t at = in_.offset();
     if (startsNumber()) in_.unexpected("a field's name or '}'");
-    const std::string_view name = in_.word("a field's name or '}'");
+    const std::string_view name = readName("a field's name or '}'");
     if (in_.take("IS")) {
-      builder_.connect(name, in_.word("a field of the PROTO"), at);
+      builder_.connect(name, readName("a field of the PROTO"), at);
     } else {
       readValue(builder_.fieldForValue(name, at), at);
     }
@@ -213,13 +239,15 @@ class ClassicReader {
     }
   }
 
-  void skipNodeBody() {
+  void skipNodeBody(std::string_view type) {
     for (std::size_t depth = 1; depth > 0;) {
       if (in_.atEnd()) in_.unexpected("'}'");
       if (in_.take('{')) {
         ++depth;
       } else if (in_.take('}')) {
         --depth;
+      } else if (in_.take("DEF")) {
+        builder_.skipName(decoded(in_.token()), type);
       } else if (!skipLiteral() && !in_.take('[') && !in_.take(']')) {
         in_.token();
       }
@@ -229,6 +257,8 @@ class ClassicReader {
   std::string_view text_;
   Builder& builder_;
   Scanner in_;
+  /// The Builder holds views of them until finish().
+  std::deque<std::string> decoded_;
 };
 
 }  // namespace

@@ -112,7 +112,22 @@ struct Prototype {
   WrittenPrototype written;
 };
 
+struct Comment {
+  std::uint32_t offset = 0;
+  std::string text;
+};
+
+/// What a file says of itself, which only an export needs.
+struct Heading {
+  std::string profile;
+  /// With their levels.
+  std::map<std::string, int> components;
+  /// Names and contents.
+  std::vector<std::pair<std::string, std::string>> metas;
+};
+
 struct Document {
+  std::uint32_t file = 0;
   /// The file's own is the first.
   std::deque<Body> bodies{1};
   std::deque<Prototype> prototypes;
@@ -122,10 +137,15 @@ struct Document {
   std::vector<std::shared_ptr<const NodeType>> types;
   /// For a Nebula file, whose scene plays it.
   std::shared_ptr<const NebulaClip> clip;
-  /// Names and contents.
-  std::vector<std::pair<std::string, std::string>> metas;
+  Heading heading;
+  /// In the order of the file, if the Library keeps them.
+  std::vector<Comment> comments;
+  /// The offsets of the faults for which something was not read, or not kept.
+  std::vector<std::uint32_t> skipped;
   /// It is neither X3D nor VRML.
   bool isImported = false;
+  /// It tells other browsers what x3flow's own nodes do.
+  bool hasStandIns = false;
   bool isComplete = false;
 };
 

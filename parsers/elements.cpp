@@ -21,6 +21,15 @@ void forEachElement(Element parent, Visitor&& visit) {
   }
 }
 
+/// In the order of the file, and without recursion.
+template <class Visitor>
+void forEachBelow(Element top, const Visitor& visit) {
+  top.find_node([&](Element below) {
+    visit(below);
+    return false;
+  });
+}
+
 bool isMarkup(std::string_view attribute) {
   constexpr std::array names{"DEF", "USE", "containerField", "class", "id", "xmlns"};
   return std::find(names.begin(), names.end(), attribute) != names.end() ||
@@ -42,6 +51,9 @@ class ElementReader {
         builder_.setUnit(attribute(unit, "category"), factor->as<double>(), at(unit));
       }
     }
+    builder_.setProfile(attribute(x3d, "profile"));
+    for (const Element component : x3d.child("head").children("component"))
+      builder_.addComponent(attribute(component, "name"), attribute(component, "level"));
     for (const Element meta : x3d.child("head").children("meta")) {
       builder_.addMeta(attribute(meta, meta.attribute("name").empty() ? "http-equiv" : "name"),
                        attribute(meta, "content"));
@@ -55,12 +67,26 @@ class ElementReader {
       }
     });
     builder_.finish();
+    if (builder_.library().keepsComments()) forEachBelow(x3d.root(), [&](Element it) { readComments(it); });
   }
 
  private:
   template <class Item>
   [[nodiscard]] std::size_t at(Item item) const {
     return offsetOf_(item.name());
+  }
+
+  /// Attributes that are meant only for people count as comments.
+  void readComments(Element element) {
+    if (element.type() == pugi::node_comment && *element.value() != '\0')
+      builder_.addComment(element.value(), offsetOf_(element.value()));
+    for (const char* key : {"appinfo", "documentation", "class", "id", "style"}) {
+      const std::string_view text = attribute(element, key);
+      if (text.empty() || (std::string_view(key) == "style" && nameOf(element).ends_with("FontStyle")))
+        continue;
+      const std::string_view name = element.attribute("name").as_string(element.name());
+      builder_.addComment(fmt::format("{} {}: {}", name, key, text), at(element) - 1);
+    }
   }
 
   void readRoots(Element parent) {
@@ -145,9 +171,12 @@ class ElementReader {
     if (nameOf(element) == "NULL") return NodeId::null;
     const auto nesting = builder_.nest(offset);
     const bool isInstance = nameOf(element) == "ProtoInstance";
-    if (!builder_.beginNode(isInstance ? attribute(element, "name") : nameOf(element),
-                            attribute(element, "DEF"), offset,
+    const std::string_view type = isInstance ? attribute(element, "name") : nameOf(element);
+    if (!builder_.beginNode(type, attribute(element, "DEF"), offset,
                             isInstance ? Builder::Prefer::prototype : Builder::Prefer::standard)) {
+      forEachBelow(element, [&](Element below) {
+        if (!below.attribute("DEF").empty()) builder_.skipName(attribute(below, "DEF"), type);
+      });
       return NodeId::null;
     }
     for (const pugi::xml_attribute given : element.attributes()) {
@@ -176,7 +205,10 @@ class ElementReader {
     const Value given =
         parse(element.attribute("url"), FieldType::MFString).value_or(Value(FieldType::MFString));
     std::vector<std::string> urls(given.view<std::string>().begin(), given.view<std::string>().end());
-    urls.emplace_back(element.text().get());
+    std::string& source = urls.emplace_back();
+    for (const Element part : element.children()) {
+      if (part.type() == pugi::node_cdata || part.type() == pugi::node_pcdata) source += part.value();
+    }
     builder_.setValue(*url, Value::of(List<std::string>(urls)), at(element));
   }
 

@@ -93,7 +93,9 @@ class JsonReader {
       } else if (key.starts_with('-')) {
         forEachObject(value, [&](json::object holder) { readMembers(holder, element, key.substr(1)); });
       } else if (key == "#sourceText" || key == "#sourceCode") {
-        readSource(value, element);
+        addText(value, element, pugi::node_cdata);
+      } else if (key == "#comment") {
+        addText(value, element, pugi::node_comment);
       } else if (!key.starts_with('#') && !key.empty()) {
         forEachObject(value, [&](json::object inner) { readElement(inner, element, key, container); });
       }
@@ -101,7 +103,7 @@ class JsonReader {
   }
 
   /// A string, or a string for each line.
-  static void readSource(json::value value, pugi::xml_node element) {
+  void addText(json::value value, pugi::xml_node element, pugi::xml_node_type kind) {
     std::string source;
     if (value.type() == json::json_type::string) {
       source = value.get_string().value();
@@ -110,7 +112,10 @@ class JsonReader {
         if (line.type() == json::json_type::string) source.append(line.get_string().value()) += '\n';
       }
     }
-    if (!source.empty()) element.append_child(pugi::node_cdata).set_value(source.c_str());
+    if (source.empty()) return;
+    pugi::xml_node text = element.append_child(kind);
+    text.set_value(source.c_str());
+    offsets_.emplace_back(text.value(), lastOffset_);
   }
 
   void readElement(json::object object, pugi::xml_node parent, const std::string& name,
@@ -162,7 +167,7 @@ class JsonReader {
   std::string_view text_;
   Builder& builder_;
   pugi::xml_document elements_;
-  /// By the address of an element's or attribute's name.
+  /// By the address of an element's or attribute's name, or of a text.
   std::vector<std::pair<const char*, std::size_t>> offsets_;
   std::size_t lastOffset_ = 0;
   std::size_t depth_ = 0;

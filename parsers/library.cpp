@@ -121,14 +121,15 @@ void Library::read(Text text, const fs::path& path, Lookup& lookup) {
     lookup.failure = whyNoScene(encoding);
     return;
   }
+  if (encoding == Encoding::xml) decodeXml(text, path.string());
   const auto made = std::make_shared<Document>();
   Document& document = *made;
   documents_.push_back(made);
   lookup.document = &document;
   units_.emplace_back();
-  Builder builder(*this, document,
-                  sources_.add(path.string(), encoding == Encoding::nax2 ? std::vector<std::uint32_t>()
-                                                                         : lineStartsOf(text.view())));
+  document.file = sources_.add(
+      path.string(), encoding == Encoding::nax2 ? std::vector<std::uint32_t>() : lineStartsOf(text.view()));
+  Builder builder(*this, document);
   document.isImported = encoding > Encoding::json;
   try {
     if (encoding == Encoding::classic) readClassic(text.view(), builder);
@@ -150,14 +151,13 @@ void Library::read(Text text, const fs::path& path, Lookup& lookup) {
 const Library::Lookup& Library::open(std::string_view url, Place place) {
   const std::pair key(place.file, std::string(url));
   if (const auto known = byUrl_.find(key); known != byUrl_.end()) return known->second;
-  if (const std::optional<std::string> bytes = textOfDataUrl(url)) {
-    Lookup& lookup = byUrl_[key];
-    const std::string name = sources_.name(place.file) + "#data";
-    lookup.failure = "cannot be read";
-    readOnce([&] { return Text(*bytes, name, options_.maxFileSize); }, name, place, lookup);
-    return lookup;
-  }
   if (options_.resolver) return byUrl_.emplace(key, openResource(url, place)).first->second;
+  if (const std::optional<std::string> bytes = textOfDataUrl(url)) {
+    Lookup lookup;
+    const std::string name = sources_.name(place.file) + "#data";
+    readOnce([&] { return Text(*bytes, name, options_.maxFileSize); }, name, place, lookup);
+    return byUrl_.emplace(key, lookup).first->second;
+  }
   const std::optional<fs::path> path = localPathOf(url, sources_.name(place.file));
   return byUrl_.emplace(key, path ? openFile(*path, place) : Lookup{nullptr, "is not a local file"})
       .first->second;

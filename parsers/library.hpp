@@ -11,8 +11,11 @@ namespace x3flow {
 
 class Library {
  public:
+  enum class Comments : std::uint8_t { skip, keep };
+
   /// A copy shares the documents read so far.
-  explicit Library(LoadOptions options) : options_(std::move(options)) {}
+  explicit Library(LoadOptions options, Comments comments = Comments::skip)
+      : options_(std::move(options)), comments_(comments) {}
 
   /// The scene's own file.
   const Document& readFirst(Text text, const std::filesystem::path& path);
@@ -40,6 +43,7 @@ class Library {
   [[noreturn]] void failTooManyNodes(Place place) const;
 
   [[nodiscard]] const LoadOptions& options() const { return options_; }
+  [[nodiscard]] bool keepsComments() const { return comments_ == Comments::keep; }
   Sources& sources() { return sources_; }
   /// By file.
   std::vector<Units>& units() { return units_; }
@@ -63,6 +67,7 @@ class Library {
   const Prototype* findDefinition(const Prototype& external, std::string& failures);
 
   LoadOptions options_;
+  Comments comments_;
   Sources sources_;
   std::vector<std::shared_ptr<const Document>> documents_;
   std::vector<Units> units_;

@@ -7,6 +7,8 @@
 namespace x3flow {
 
 void readClassic(std::string_view text, Builder& builder);
+/// Makes UTF-8 of whatever encoding the text declares. Throws LoadError.
+void decodeXml(Text& text, const std::string& file);
 /// Parses in place.
 void readXml(Text& text, Builder& builder);
 void readJson(const Text& text, Builder& builder);

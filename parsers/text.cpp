@@ -1,6 +1,10 @@
 #include "parsers/text.hpp"
 
+#include <x3flow/detail/sources.hpp>
+#include "engine/spelling.hpp"
+
 #include <fmt/core.h>
+#include <iconv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -116,13 +120,56 @@ void Text::decode(const std::string& name, std::uint64_t maxSize) {
     };
     for (std::size_t i = 0; i < units.size(); ++i)
       units[i] = static_cast<char16_t>(byte(2 * i) << 8U | byte(2 * i + 1));
-    const std::string utf8 = boost::locale::conv::utf_to_utf<char>(units);
-    if (utf8.size() >= 0xFFFFFFFF) throw LoadError({name}, "the file is too large");
-    reserve(utf8.size());
-    size_ = utf8.copy(bytes_.get(), utf8.size());
+    assign(boost::locale::conv::utf_to_utf<char>(units), name);
   }
   std::memset(bytes_.get() + size_, 0, padding);
   if (view().starts_with("\xEF\xBB\xBF")) start_ = 3;
+}
+
+void Text::assign(std::string_view utf8, const std::string& name) {
+  if (utf8.size() >= 0xFFFFFFFF) throw LoadError({name}, "the file is too large");
+  reserve(utf8.size());
+  size_ = utf8.copy(bytes_.get(), utf8.size());
+  std::memset(bytes_.get() + size_, 0, padding);
+}
+
+void Text::transcode(const std::string& encoding, const std::string& name) {
+  iconv_t opened = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(opened) == -1)
+    throw LoadError({name, 1, 1},
+                    "the encoding " + quote(encoding) + " is not known; save the file as UTF-8");
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
+  std::string utf8;
+  std::array<char, 4096> piece{};
+  char* from = data();
+  for (std::size_t left = view().size(); left > 0;) {
+    char* to = piece.data();
+    std::size_t room = piece.size();
+    const bool isStuck =
+        iconv(opened, &from, &left, &to, &room) == static_cast<std::size_t>(-1) && errno != E2BIG;
+    utf8.append(piece.data(), to);
+    if (!isStuck) continue;
+    Sources sources;
+    sources.fail({sources.add(name, lineStartsOf(utf8)), static_cast<std::uint32_t>(utf8.size())},
+                 "this is no character of " + quote(encoding) + ", the encoding that the file declares");
+  }
+  assign(utf8, name);
+}
+
+std::string asUtf8(std::string_view bytes) {
+  namespace utf = boost::locale::utf;
+  std::string text;
+  text.reserve(bytes.size());
+  for (const char *at = bytes.data(), *end = at + bytes.size(); at != end;) {
+    const char* start = at;
+    utf::code_point letter = utf::utf_traits<char>::decode(at, end);
+    if (letter == utf::illegal || letter == utf::incomplete) {
+      letter = static_cast<unsigned char>(*start);
+      at = start + 1;
+    }
+    utf::utf_traits<char>::encode(letter, std::back_inserter(text));
+  }
+  return text;
 }
 
 }  // namespace x3flow

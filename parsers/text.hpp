@@ -28,6 +28,8 @@ class Text {
   char* data() { return bytes_.get() + start_; }
   /// A mark outranks whatever encoding the text declares.
   [[nodiscard]] bool hadByteOrderMark() const { return start_ > 0; }
+  /// From an encoding by its IANA name. Throws LoadError.
+  void transcode(const std::string& encoding, const std::string& name);
 
  private:
   struct Free {
@@ -41,6 +43,7 @@ class Text {
   /// Calls `read(destination, room)`, which returns a count, until that leaves room.
   template <class Reader>
   void fill(std::size_t expected, const std::string& name, std::uint64_t maxSize, const Reader& read);
+  void assign(std::string_view utf8, const std::string& name);
   void inflate(const std::string& name, std::uint64_t maxSize);
   void decode(const std::string& name, std::uint64_t maxSize);
 
@@ -49,5 +52,8 @@ class Text {
   std::size_t size_ = 0;
   std::size_t start_ = 0;
 };
+
+/// Bytes that are not UTF-8 are taken for Latin-1.
+std::string asUtf8(std::string_view bytes);
 
 }  // namespace x3flow

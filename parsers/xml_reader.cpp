@@ -2,32 +2,30 @@
 #include "parsers/elements.hpp"
 #include "parsers/readers.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 namespace x3flow {
-namespace {
 
-// pugixml parses a UTF-8 copy of Latin-1, in which each accent takes two bytes, and counts offsets in that.
-std::vector<std::uint32_t> lineStartsInUtf8(std::string_view latin1) {
-  std::vector<std::uint32_t> starts = lineStartsOf(latin1);
-  std::uint32_t counted = 0;
-  std::uint32_t added = 0;
-  for (std::uint32_t& start : starts) {
-    for (; counted < start; ++counted) added += static_cast<unsigned char>(latin1[counted]) >> 7U;
-    start += added;
-  }
-  return starts;
+void decodeXml(Text& text, const std::string& file) {
+  const std::size_t end = text.view().starts_with("<?xml") ? text.view().find("?>") : std::string_view::npos;
+  if (text.hadByteOrderMark() || end == std::string_view::npos) return;
+  pugi::xml_document prolog;
+  prolog.load_buffer(text.data(), end + 2, pugi::parse_declaration | pugi::parse_fragment,
+                     pugi::encoding_utf8);
+  const std::string encoding = prolog.first_child().attribute("encoding").value();
+  // A declaration that could be read as ASCII is in no wider UTF, whatever it says; and UTF-8 includes ASCII.
+  if (encoding.empty() || boost::istarts_with(encoding, "UTF") || boost::iends_with(encoding, "ASCII"))
+    return;
+  text.transcode(encoding, file);
 }
-
-}  // namespace
 
 void readXml(Text& text, Builder& builder) {
   pugi::xml_document document;
-  const pugi::xml_parse_result result =
-      document.load_buffer_inplace(text.data(), text.view().size(), pugi::parse_default,
-                                   text.hadByteOrderMark() ? pugi::encoding_utf8 : pugi::encoding_auto);
+  const pugi::xml_parse_result result = document.load_buffer_inplace(
+      text.data(), text.view().size(),
+      pugi::parse_default | (builder.library().keepsComments() ? pugi::parse_comments : 0),
+      pugi::encoding_utf8);
   if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
-  if (result.encoding == pugi::encoding_latin1) {
-    builder.library().sources().setLineStarts(builder.placeOf(0).file, lineStartsInUtf8(text.view()));
-  }
   if (!result)
     builder.fail(static_cast<std::size_t>(result.offset),
                  std::string("the XML is not well formed: ") + result.description());

@@ -22,6 +22,9 @@ class ClassicSyntax final : public Syntax {
   void beginFile(std::string_view profile, std::string_view version) override {
     text = fmt::format("#X3D V{} utf8\nPROFILE {}", version, profile);
   }
+  void component(const std::string& name, int level) override {
+    line(fmt::format("COMPONENT {}:{}", name, level));
+  }
   void unit(std::string_view category, std::string_view factor) override {
     line(fmt::format("UNIT {0} {0}Unit {1}", category, factor));
   }
@@ -30,6 +33,7 @@ class ClassicSyntax final : public Syntax {
   }
   void beginScene() override { text += '\n'; }
   void endFile() override { text += '\n'; }
+  void comment(std::string words) override { line("# " + words); }
 
   void beginInterface(const Declaration& declaration) override {
     line((declaration.urls ? "EXTERNPROTO " : "PROTO ") + declaration.id);

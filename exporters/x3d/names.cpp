@@ -2,8 +2,10 @@
 
 #include "nodes/standard.hpp"
 #include "parsers/export_notes.hpp"
+#include "parsers/text.hpp"
 
 #include <fmt/core.h>
+#include <boost/locale/encoding_utf.hpp>
 
 #include <unordered_set>
 
@@ -16,14 +18,26 @@ bool isPlain(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
 }
 
-/// An NCName in XML, as far as ASCII goes, and an Id in Classic VRML (19776-2, A.2).
+/// Those of XML's that alphabets use (XML 1.0, 2.3).
+bool isLetter(char32_t c) {
+  return (c >= 0xC0 && c <= 0x2FF && c != 0xD7 && c != 0xF7) || (c >= 0x370 && c <= 0x1FFF && c != 0x37E) ||
+         (c >= 0x3041 && c <= 0xD7A3);
+}
+
+/// An NCName in XML, and an Id in Classic VRML (19776-2, A.2).
 bool isLegal(std::string_view name, Encoding encoding) {
   if (name.empty() || name.find_first_of("0123456789+-.") == 0) return false;
-  if (encoding == Encoding::xml)
-    return std::all_of(name.begin(), name.end(), [](char c) { return isPlain(c) || c == '-' || c == '.'; });
-  constexpr std::array keywords{"AS",     "COMPONENT", "DEF",  "EXPORT", "EXTERNPROTO", "FALSE",
-                                "IMPORT", "IS",        "META", "NULL",   "PROFILE",     "PROTO",
-                                "ROUTE",  "TO",        "TRUE", "UNIT",   "USE"};
+  if (!std::all_of(name.begin(), name.end(), isPlain) && asUtf8(name) != name) return false;
+  if (encoding == Encoding::xml) {
+    const std::u32string letters =
+        boost::locale::conv::utf_to_utf<char32_t>(name.data(), name.data() + name.size());
+    return std::all_of(letters.begin(), letters.end(), [](char32_t c) {
+      return c < 0x80 ? isPlain(static_cast<char>(c)) || c == '-' || c == '.' : isLetter(c);
+    });
+  }
+  static constexpr std::array<std::string_view, 17> keywords{
+      "AS",   "COMPONENT", "DEF",   "EXPORT", "EXTERNPROTO", "FALSE", "IMPORT", "IS", "META",
+      "NULL", "PROFILE",   "PROTO", "ROUTE",  "TO",          "TRUE",  "UNIT",   "USE"};
   return std::find(keywords.begin(), keywords.end(), name) == keywords.end() && !accessNamed(name) &&
          name.find_first_of("\"#',.:[\\]{}\x7F") == std::string_view::npos &&
          std::none_of(name.begin(), name.end(), [](unsigned char c) { return c <= ' '; });
@@ -36,8 +50,9 @@ class Namer {
   void run() {
     for (const Item& item : outline_.items) {
       taken_.insert(item.name);
-      taken_.insert(item.aliases.begin(), item.aliases.end());
-      if (item.declaration == nullptr && item.source == nullptr) typeNames_.insert(item.type->name);
+      if (item.declaration != nullptr || item.source != nullptr || !typeNames_.insert(item.type->name).second)
+        continue;
+      for (const FieldInfo& field : item.type->fields) taken_.insert(field.name);
     }
     for (const Declaration& declaration : outline_.declarations) taken_.insert(declaration.name);
     forEachWord([&](const std::string& word) { taken_.insert(word); });
@@ -72,12 +87,8 @@ class Namer {
     if (!isLegal(stem, Encoding::classic)) stem.insert(stem.begin(), '_');
     std::string id = stem;
     while (!taken_.insert(id).second) id = fmt::format("{}_{}", stem, ++counts_[stem] + 1);
-    note(id, name);
+    outline_.heading.metas.emplace_back(ExportNotes::renamed, name.empty() ? id : id + ' ' + name);
     return id;
-  }
-
-  void note(const std::string& id, const std::string& name) {
-    outline_.metas.emplace_back(ExportNotes::renamed, name.empty() ? id : id + ' ' + name);
   }
 
   /// Lists the block's items in the order in which they are written.
@@ -115,21 +126,23 @@ class Namer {
     std::copy_if(block.items.begin(), block.items.end(), std::back_inserter(order),
                  [](const Item* it) { return it->source != nullptr; });
     for (const RouteStatement& route : block.routes) referred_.insert({route.from, route.to});
+    for (const Item* item : block.items) referred_.insert(item->source);
     for (const auto& entry : block.exports) referred_.insert(entry.second);
 
     std::unordered_set<std::string_view> ids;
     for (Item* item : order) {
       if (item->name.empty() && !referred_.contains(item)) continue;
-      const bool keeps = !item->isShadowed && item->aliases.empty() && isLegal(item->name, encoding_) &&
-                         ids.insert(item->name).second;
+      const bool keeps = !item->isShadowed && isLegal(item->name, encoding_) && ids.insert(item->name).second;
       item->id = keeps ? item->name : rename(item->name, item->type->name);
-      for (const std::string& alias : item->aliases) note(item->id, alias);
     }
   }
 
   void settle(Block& block, List<Setting> interface) {
-    std::stable_sort(block.declarations.begin(), block.declarations.end(),
-                     [](const Declaration* a, const Declaration* b) { return a->position < b->position; });
+    for (Declaration* declaration : std::exchange(block.declarations, {})) {
+      block.declarations.push_back(declaration);
+      block.declarations.insert(block.declarations.end(), declaration->copies.begin(),
+                                declaration->copies.end());
+    }
     // A PROTO must hide neither another nor a standard node that the file uses.
     std::vector<std::string> claimed;
     for (Declaration* declaration : block.declarations) {

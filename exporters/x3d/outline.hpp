@@ -1,8 +1,8 @@
 // The statements of the file that is to be written, in no encoding yet.
 #pragma once
 
-#include <x3flow/detail/scene_graph.hpp>
 #include "nodes/units.hpp"
+#include "parsers/document.hpp"
 
 #include <deque>
 
@@ -34,14 +34,13 @@ struct Link {
 struct Item {
   /// For an IMPORT: the type of its node, as far as that is known.
   const NodeType* type = nullptr;
-  const Declaration* declaration = nullptr;
+  Declaration* declaration = nullptr;
   const Block* block = nullptr;
   Place place;
   /// What x3flow calls it, and what the file will. Both may be empty.
   std::string name, id;
   /// The name means another node, which took it later.
   bool isShadowed = false;
-  std::vector<std::string> aliases;
   std::vector<Setting> settings;
   std::vector<Link> links;
   /// For an IMPORT.
@@ -54,6 +53,7 @@ struct RouteStatement {
   std::string output;
   Item* to;
   std::string input;
+  Place place;
 };
 
 /// The file, or the body of a PROTO.
@@ -76,6 +76,8 @@ struct Declaration {
   /// How many of its block's roots must come before it.
   std::size_t position = 0;
   Place place;
+  /// For the instances whose nodes have changed. They follow it.
+  std::vector<Declaration*> copies;
 };
 
 struct Outline {
@@ -89,7 +91,10 @@ struct Outline {
   /// Ten times X3D's.
   int version = 0;
   Units units;
-  std::vector<std::pair<std::string, std::string>> metas;
+  Heading heading;
+  /// That the comments come from.
+  std::uint32_t file = 0;
+  List<Comment> comments;
   Block scene;
   /// For the names of fields and EXPORTs that the encoding cannot spell.
   NameMap<std::string> spellings;

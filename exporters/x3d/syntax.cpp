@@ -1,9 +1,11 @@
 #include "exporters/x3d/syntax.hpp"
 
 #include <x3flow/text.hpp>
+#include "parsers/text.hpp"
 
 #include <fmt/format.h>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
 
 #include <unordered_set>
 
@@ -23,55 +25,44 @@ void appendImages(std::string& text, List<std::int32_t> numbers) {
   }
 }
 
-/// Immersive is the profile that most browsers have, and holds all of VRML97.
-std::string_view profileFor(const Outline& outline) {
-  constexpr std::string_view immersive =
-      " Anchor Appearance AudioClip Background Billboard BooleanFilter BooleanSequencer BooleanToggle"
-      " BooleanTrigger Box Collision Color ColorInterpolator ColorRGBA Cone Coordinate CoordinateInterpolator"
-      " Cylinder CylinderSensor DirectionalLight ElevationGrid Extrusion Fog FontStyle Group ImageTexture"
-      " IndexedFaceSet IndexedLineSet IndexedTriangleFanSet IndexedTriangleSet IndexedTriangleStripSet Inline"
-      " IntegerSequencer IntegerTrigger KeySensor LOD LineProperties LineSet LoadSensor Material "
-      "MetadataBoolean"
-      " MetadataDouble MetadataFloat MetadataInteger MetadataSet MetadataString MovieTexture MultiTexture"
-      " MultiTextureCoordinate MultiTextureTransform NavigationInfo Normal NormalInterpolator"
-      " OrientationInterpolator PixelTexture PlaneSensor PointLight PointSet Polyline2D Polypoint2D"
-      " PositionInterpolator ProximitySensor Rectangle2D ScalarInterpolator Script Shape Sound Sphere "
-      "SphereSensor"
-      " SpotLight StringSensor Switch Text TextureCoordinate TextureCoordinateGenerator TextureTransform "
-      "TimeSensor"
-      " TimeTrigger TouchSensor Transform TriangleFanSet TriangleSet TriangleSet2D TriangleStripSet Viewpoint"
-      " VisibilitySensor WorldInfo ";
-  std::set<std::string_view> types;
-  for (const Item& item : outline.items) {
-    if (item.declaration == nullptr && item.source == nullptr) types.insert(item.type->name);
-  }
-  const auto isImmersive = [&](std::string_view type) {
-    return immersive.find(fmt::format(" {} ", type)) != std::string_view::npos;
-  };
-  return std::all_of(types.begin(), types.end(), isImmersive) ? "Immersive" : "Full";
-}
-
 class Writer {
  public:
   Writer(Outline& outline, Syntax& syntax) : outline_(outline), syntax_(syntax) {}
 
   void writeFile() {
-    syntax_.beginFile(profileFor(outline_),
-                      fmt::format("{}.{}", outline_.version / 10, outline_.version % 10));
+    const Heading& heading = outline_.heading;
+    syntax_.beginFile(heading.profile, fmt::format("{}.{}", outline_.version / 10, outline_.version % 10));
+    for (const auto& [name, level] : heading.components) syntax_.component(name, level);
     for (const char* category : {"angle", "force", "length", "mass"}) {
       if (const double factor = *outline_.units.factorOf(category); factor != 1)
         syntax_.unit(category, fmt::to_string(factor));
     }
-    for (const auto& [name, content] : outline_.metas) syntax_.meta(name, content);
+    for (const auto& [name, content] : heading.metas) syntax_.meta(name, content);
     syntax_.beginScene();
     for (const Item& item : outline_.items) {
       if (item.source != nullptr) imports_[item.source].push_back(&item);
     }
     writeBlock(outline_.scene);
+    writeCommentsBefore({outline_.file, none});
     syntax_.endFile();
   }
 
  private:
+  void writeCommentsBefore(Place place) {
+    List<Comment>& comments = outline_.comments;
+    for (; place.file == outline_.file && !comments.empty() && comments.front().offset <= place.offset;
+         comments = comments.subspan(1)) {
+      std::vector<std::string> lines;
+      boost::split(lines, asUtf8(comments.front().text), [](char c) { return c == '\n' || c == '\r'; });
+      for (std::string& line : lines) {
+        std::replace_if(
+            line.begin(), line.end(), [](unsigned char c) { return c < ' '; }, ' ');
+        line.erase(line.find_last_not_of(' ') + 1);
+        if (!line.empty()) syntax_.comment(line.substr(line.starts_with(' ') ? 1 : 0));
+      }
+    }
+  }
+
   void writeBlock(const Block& block) {
     auto declaration = block.declarations.begin();
     for (std::size_t position = 0; position <= block.roots.size(); ++position) {
@@ -81,11 +72,15 @@ class Writer {
       if (!isLast) writeNode(*block.roots[position], {});
       for (const Item* item : std::exchange(dueImports_, {})) writeImport(*item);
     }
-    for (const RouteStatement& route : block.routes) syntax_.route(route);
+    for (const RouteStatement& route : block.routes) {
+      writeCommentsBefore(route.place);
+      syntax_.route(route);
+    }
     for (const auto& [name, item] : block.exports) syntax_.exportNode(*item, name);
   }
 
   void writeDeclaration(const Declaration& declaration) {
+    writeCommentsBefore(declaration.place);
     const Block* outer = std::exchange(block_, &declaration.body);
     syntax_.beginInterface(declaration);
     for (const Setting& setting : declaration.interface)
@@ -121,6 +116,8 @@ class Writer {
       return outline_.leaveOut(node.place,
                                "a USE of " + node.name + " is left out: it would come before its node");
     written_.insert(&node);
+    if (holder.setting == nullptr || isMultiple(holder.setting->value.type()))
+      writeCommentsBefore(node.place);
     syntax_.beginNode(node, holder);
     // This is the order that the XML schema asks for.
     for (const Setting& setting : node.settings) {
@@ -160,7 +157,7 @@ std::string Syntax::elementsOf(const Value& value) const {
   if (scalarOf(value.type()) == Scalar::String) {
     // Reading takes one CR from the end of each line.
     boost::replace_all(line, "\r\n", "\r\r\n");
-    return line;
+    return asUtf8(line);
   }
   constexpr std::size_t width = 100;
   const std::string_view gap = widthOf(value.type()) > 1 ? ", " : " ";

@@ -19,10 +19,13 @@ class Syntax {
   virtual ~Syntax() = default;
 
   virtual void beginFile(std::string_view profile, std::string_view version) = 0;
+  virtual void component(const std::string& name, int level) = 0;
   virtual void unit(std::string_view category, std::string_view factor) = 0;
   virtual void meta(const std::string& name, const std::string& content) = 0;
   virtual void beginScene() = 0;
   virtual void endFile() = 0;
+  /// One line.
+  virtual void comment(std::string words) = 0;
 
   virtual void beginInterface(const Declaration& declaration) = 0;
   virtual void beginBody(const Declaration& declaration) = 0;

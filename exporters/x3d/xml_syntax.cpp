@@ -1,8 +1,11 @@
 // The XML encoding (19776-1).
 #include "exporters/x3d/syntax.hpp"
 
+#include "parsers/text.hpp"
+
 #include <fmt/core.h>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/utf.hpp>
 
 namespace x3flow::x3d {
@@ -32,6 +35,9 @@ class XmlSyntax final : public Syntax {
     attribute("version", version);
     open("head");
   }
+  void component(const std::string& name, int level) override {
+    leaf("component", {{"name", name}, {"level", std::to_string(level)}});
+  }
   void unit(std::string_view category, std::string_view factor) override {
     leaf("unit",
          {{"category", category}, {"name", std::string(category) + "Unit"}, {"conversionFactor", factor}});
@@ -47,6 +53,14 @@ class XmlSyntax final : public Syntax {
     close();
     close();
     text += '\n';
+  }
+  void comment(std::string words) override {
+    // No two hyphens may meet, and one pass leaves those that overlap.
+    for (int pass = 0; pass < 2; ++pass) boost::replace_all(words, "--", "- -");
+    startChild();
+    text += "<!-- ";
+    appendText(words, "");
+    text += " -->";
   }
 
   void beginInterface(const Declaration& declaration) override {
@@ -196,16 +210,12 @@ class XmlSyntax final : public Syntax {
     (text += ' ').append(name).append("='").append(elements) += '\'';
   }
 
-  /// Bytes that are not UTF-8 are taken for Latin-1, as in JSON output.
   void appendText(std::string_view raw, std::string_view escaped) {
     namespace utf = boost::locale::utf;
-    for (const char *at = raw.data(), *end = at + raw.size(); at != end;) {
+    const std::string valid = asUtf8(raw);
+    for (const char *at = valid.data(), *end = at + valid.size(); at != end;) {
       const char* start = at;
-      utf::code_point letter = utf::utf_traits<char>::decode(at, end);
-      if (letter == utf::illegal || letter == utf::incomplete) {
-        letter = static_cast<unsigned char>(*start);
-        at = start + 1;
-      }
+      const utf::code_point letter = utf::utf_traits<char>::decode_valid(at);
       if (escaped.find(*start) != std::string_view::npos) {
         text += letter == '&'   ? "&amp;"
                 : letter == '<' ? "&lt;"
@@ -216,7 +226,7 @@ class XmlSyntax final : public Syntax {
             place_,
             fmt::format("the character U+{:04X} is left out: XML cannot hold it, though .x3dv can", letter));
       } else {
-        utf::utf_traits<char>::encode(letter, std::back_inserter(text));
+        text.append(start, at);
       }
     }
   }
