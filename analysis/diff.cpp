@@ -5,6 +5,7 @@
 #include "analysis/wiring.hpp"
 #include "engine/field_names.hpp"
 #include "engine/world_state.hpp"
+#include "parsers/urls.hpp"
 
 #include <fmt/format.h>
 
@@ -56,6 +57,7 @@ struct Side {
 
   Playback& playback;
   WorldState& state;
+  std::filesystem::path folder = std::filesystem::path(state.graph().sources.name(0)).parent_path();
   /// By AnyField::index.
   std::vector<std::uint32_t> pairOf;
 };
@@ -113,7 +115,26 @@ class Differ {
     return field;
   }
 
-  [[nodiscard]] bool same(const Value& a, const Value& b) const {
+  /// Two scenes in different folders spell the URL of one file differently.
+  [[nodiscard]] bool nameSameFiles(const Pair& pair, List<std::string> a, List<std::string> b) const {
+    const auto meaningOf = [&](std::size_t i, const std::string& url) {
+      const SceneGraph& graph = sides_[i].state.graph();
+      const FieldValue* written = graph.written(sides_[i].state[*pair.fields[i]].ref);
+      const auto path = localPathOf(url, graph.sources.name(written != nullptr ? written->place.file : 0));
+      std::error_code error;
+      const auto real =
+          path ? std::filesystem::weakly_canonical(std::filesystem::absolute(*path, error), error) : "";
+      return real.empty() ? url : real.string() + '#' + std::string(fragmentOf(url));
+    };
+    return std::equal(
+        a.begin(), a.end(), b.begin(), b.end(), [&](const std::string& x, const std::string& y) {
+          return x == y || (sides_[0].folder != sides_[1].folder && meaningOf(0, x) == meaningOf(1, y));
+        });
+  }
+
+  [[nodiscard]] bool same(const Pair& pair, const Value& a, const Value& b) const {
+    if (a.type() == FieldType::MFString && b.type() == FieldType::MFString)
+      return nameSameFiles(pair, a.view<std::string>(), b.view<std::string>());
     if (scalarOf(a.type()) != Scalar::Node) return agree(a, b, options_.within);
     std::array<std::string, 2> names;
     appendClassic(names[0], a, &sides_[0].playback.world.scene());
@@ -127,11 +148,11 @@ class Differ {
 
   [[nodiscard]] bool differs(const Pair& pair) const {
     const auto [a, b] = pair.events;
-    if (a != nullptr || b != nullptr) return a == nullptr || b == nullptr || !same(*a, *b);
+    if (a != nullptr || b != nullptr) return a == nullptr || b == nullptr || !same(pair, *a, *b);
     const auto holdsValue = [&](std::size_t i) {
       return pair.fields[i] && sides_[i].playback.world.access(*pair.fields[i]) != Access::inputOnly;
     };
-    return holdsValue(0) && holdsValue(1) && !same(valueOf(pair, 0), valueOf(pair, 1));
+    return holdsValue(0) && holdsValue(1) && !same(pair, valueOf(pair, 0), valueOf(pair, 1));
   }
 
   const Pair* step() {

@@ -2,6 +2,7 @@
 
 #include "engine/scanner.hpp"
 #include "engine/spelling.hpp"
+#include "nodes/standard.hpp"
 #include "parsers/readers.hpp"
 
 #include <fmt/core.h>
@@ -230,7 +231,10 @@ class ElementReader {
   void attach(NodeId node, Element element) {
     const NodeType& parent = builder_.openType();
     std::string_view container = attribute(element, "containerField");
-    if (container.empty()) container = builder_.typeOf(node).containerField;
+    // A USE of a node from another scope has only its element to tell its type.
+    const NodeType* named =
+        builder_.typeOf(node).isPlaceholder ? standardNodes().find(nameOf(element)) : nullptr;
+    if (container.empty()) container = (named != nullptr ? *named : builder_.typeOf(node)).containerField;
     if (element.attribute("containerField").empty() && container == "metadata" &&
         parent.name == "MetadataSet")
       container = "value";

@@ -64,9 +64,9 @@ void Conversion::noteSkipped(const Document& document) {
   const auto first = std::min_element(document.skipped.begin(), document.skipped.end());
   const std::size_t others = document.skipped.size() - 1;
   leaveOut({document.file, *first},
-           others == 0
-               ? "what the load skipped here is left out"
-               : fmt::format("what the load skipped here, and in {} later places, is left out", others));
+           others == 0 ? "what the load skipped here is left out"
+                       : fmt::format("what the load skipped here, and in {} more place{}, is left out",
+                                     others, others == 1 ? "" : "s"));
 }
 
 std::string Conversion::urlOf(const Document& document, std::uint32_t scope) {

@@ -26,6 +26,25 @@ std::size_t bytesOf(const Body& body) {
   return bytes;
 }
 
+/// How many roots come before it. One that was declared within a root goes before that, unless its defaults
+/// may USE that root's nodes, and the root holds no instance that needs it sooner.
+std::size_t positionOf(const Prototype& prototype, const Body& body) {
+  const WrittenPrototype& written = prototype.written;
+  if (written.body == nullptr || written.position >= body.roots.size()) return written.position;
+  const NodeId first = body.roots[written.position];
+  const NodeId end =
+      written.position + 1 < body.roots.size() ? body.roots[written.position + 1] : NodeId::null;
+  const std::vector<OuterUse>& uses = written.body->outerUses;
+  const auto usesRoot = [&](const OuterUse& it) { return it.body == &body && it.node >= first; };
+  const auto needsSooner = [&](const Expansion& it) {
+    return it.node >= first && it.node < end && it.prototype != nullptr &&
+           it.prototype->place.offset >= prototype.place.offset;
+  };
+  const bool waits = std::any_of(uses.begin(), uses.end(), usesRoot) &&
+                     std::none_of(body.expansions.begin(), body.expansions.end(), needsSooner);
+  return written.position + (waits ? 1 : 0);
+}
+
 class Outliner {
  public:
   Outliner(Conversion& conversion, Outline& outline) : conversion_(conversion), outline_(outline) {}
@@ -62,7 +81,7 @@ class Outliner {
 
   /// A stand-in, or a PROTO of another file, is declared at the top when it is first needed.
   Declaration* declared(const Prototype& prototype) {
-    if (!declared_.contains(&prototype)) declare(prototype, borrowed_).position = 0;
+    if (!declared_.contains(&prototype)) declare(prototype, borrowed_);
     return declared_.at(&prototype);
   }
 
@@ -88,8 +107,8 @@ class Outliner {
 
   Declaration& drawDeclaration(const Prototype& prototype, const WrittenPrototype& written,
                                std::uint32_t scope) {
-    Declaration& declaration = outline_.declarations.emplace_back(Declaration{
-        .name = prototype.written.type->name, .position = written.position, .place = prototype.place});
+    Declaration& declaration = outline_.declarations.emplace_back(
+        Declaration{.name = prototype.written.type->name, .place = prototype.place});
     const NodeType& type = *written.type;
     const std::vector<Item*> items = written.body != nullptr
                                          ? drawBody(*written.body, declaration.body, scope, &type)
@@ -128,7 +147,8 @@ class Outliner {
     for (const NodeId root : body.roots) {
       if (Item* item = frame.items[indexOf(root)]) block.roots.push_back(item);
     }
-    for (const Prototype* prototype : body.prototypes) declare(*prototype, block.declarations);
+    for (const Prototype* prototype : body.prototypes)
+      declare(*prototype, block.declarations).position = positionOf(*prototype, body);
     for (const auto& [node, prototype] : body.expansions) frame.prototypes[indexOf(node)] = prototype;
     for (std::uint32_t index = 0; index < body.nodes.size(); ++index) {
       if (!body.nodes[index].type->isPlaceholder) drawNode(frame, index);

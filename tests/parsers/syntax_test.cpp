@@ -145,7 +145,7 @@ TEST_CASE("a file as people save it gives the same scene and the same places") {
       "2\r\n3'/><Bogus/></Scene></X3D>";
   ScratchFolder folder;
   for (const std::string& bytes :
-       {utf16(classic, false), utf16(classic, true), markup, utf16(markup, false), gzipped(markup),
+       {classic, utf16(classic, false), utf16(classic, true), markup, utf16(markup, false), gzipped(markup),
         std::string("\xEF\xBB\xBF#VRML V2.0 utf8\nDEF Tür Transform { scale 1 2 3 }\nBogus { }")}) {
     const Scene scene = load(folder.write("Tür.WRL", bytes));
     CHECK(warningsOf(scene).starts_with("3:"));
@@ -157,6 +157,62 @@ TEST_CASE("a file as people save it gives the same scene and the same places") {
   world.step(0);
   CHECK(world.get(world.field<Vec3f>("Tür.scale")) == Vec3f{4, 5, 6});
   CHECK_THROWS_WITH(Timeline::readText("0 T\xFCr.scale 1 1 1", world), doctest::Contains("not in UTF-8"));
+}
+
+TEST_CASE("XML is read in the encoding that it declares") {
+  const auto declared = [](const std::string& encoding, const std::string& name) {
+    return "<?xml version='1.0' encoding='" + encoding + "'?>\n<X3D><Scene><WorldInfo DEF='W' title='" +
+           name + "'/></Scene></X3D>";
+  };
+  CHECK(Player(declared("windows-1252", "\x80 \xFC")).text("W.title") == "\"€ ü\"");
+  CHECK(Player(declared("Shift_JIS", "\x93\xFA")).text("W.title") == "\"日\"");
+  CHECK(Player(declared("UTF-16", "ü")).text("W.title") == "\"ü\"");
+  CHECK(errorOf(declared("runes", "")) == "1:1: the encoding 'runes' is not known; save the file as UTF-8");
+  CHECK(errorOf(declared("windows-1252", "\x81")) ==
+        "2:39: this is no character of 'windows-1252', the encoding that the file declares");
+}
+
+TEST_CASE("Latin-1 names in VRML are found by their letters") {
+  Player play(
+      "#VRML V2.0 utf8\nPROTO Gr\xF6n [ exposedField SFVec3f gr\xF6sse 1 1 1 ] { Transform { scale IS "
+      "gr\xF6sse } }"
+      "DEF T\xFCr Gr\xF6n { } DEF B Transform { } ROUTE T\xFCr.gr\xF6sse TO B.scale",
+      "0 Tür.grösse 1 2 3");
+  CHECK(play.to(0)["B.scale"] == Numbers{1, 2, 3});
+}
+
+TEST_CASE("the source within a Script is the last of its URLs") {
+  CHECK(
+      Player(json(R"({"Script": {"@DEF": "S", "@url": ["a.js"], "#sourceText": ["ecmascript:", "go();"]}})"))
+          .text("S.url") == "[\"a.js\" \"ecmascript:\ngo();\n\"]");
+  CHECK(Player("<X3D><Scene><ShaderPart DEF='S'><![CDATA[a]]><![CDATA[b]]></ShaderPart></Scene></X3D>")
+            .text("S.url") == R"(["ab"])");
+}
+
+TEST_CASE("a PROTO's name may start with a digit") {
+  Player play(
+      "PROTO 3D [ inputOutput SFInt32 n 0 ] { Group { } } DEF G Group { children [ DEF A 3D { n 2 } 3D { } ] "
+      "}");
+  CHECK(play.text("G.children") + play.text("A.n") == "[USE A USE <3D>]2");
+  CHECK(errorOf("Group { children 3 }") == "2:18: expected a node, found '3'");
+}
+
+TEST_CASE("a name within a skipped node is said to be there") {
+  for (const char* text :
+       {"Bogus { kids Group { children DEF T Transform { } } } USE T ROUTE T.scale TO T.scale",
+        "<X3D><Scene><Bogus><Group><Transform DEF='T'/></Group></Bogus><Transform USE='T'/>"
+        "<ROUTE fromNode='T' fromField='scale' toNode='T' toField='scale'/></Scene></X3D>"}) {
+    const std::string warnings = warningsOf(sceneOf(text));
+    CHECK(has(warnings, "USE T is skipped: T is within a node of the unknown type 'Bogus'"));
+    CHECK(has(warnings, "to T.scale: T is within a node of the unknown type 'Bogus'"));
+  }
+}
+
+TEST_CASE("an Inline may hold its file as a data URL") {
+  CHECK(
+      Player(
+          R"(DEF I Inline { url "data:model/x3d-vrml,%23X3D%20V4.0%0ADEF%20T%20Transform{scale%201%202%203}" })")
+          ["I/T.scale"] == Numbers{1, 2, 3});
 }
 
 TEST_CASE("a file that is cut short anywhere is refused or loads, and never crashes") {

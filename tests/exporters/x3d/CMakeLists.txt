@@ -1,0 +1,4 @@
+add_executable(x3d_export_test x3d_test.cpp)
+target_link_libraries(x3d_export_test PRIVATE test_support x3flow_exporters)
+add_dependencies(x3d_export_test x3flow_command)
+doctest_discover_tests(x3d_export_test)
