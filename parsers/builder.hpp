@@ -17,7 +17,7 @@ class Builder {
   Builder(Library& library, Document& document);
 
   void setVersion(int version) { document_.bodies.front().version = version; }
-  void setUnit(std::string_view category, double factor, std::size_t offset);
+  void setUnit(std::string_view category, std::string_view name, double factor, std::size_t offset);
   void setProfile(std::string_view name) { document_.heading.profile = name; }
   void addComponent(std::string_view name, std::string_view level);
   void addMeta(std::string_view name, std::string_view content);

@@ -38,7 +38,7 @@ void runNatively(Prototype& prototype, std::shared_ptr<NodeType> native) {
 
 }  // namespace
 
-void Builder::setUnit(std::string_view category, double factor, std::size_t offset) {
+void Builder::setUnit(std::string_view category, std::string_view name, double factor, std::size_t offset) {
   double* known = library_.units()[document_.file].factorOf(category);
   if (known == nullptr) {
     warn(Problem::illegalValue, offset, "a UNIT is for angle, length, mass or force, not " + quote(category));
@@ -46,6 +46,7 @@ void Builder::setUnit(std::string_view category, double factor, std::size_t offs
     warn(Problem::illegalValue, offset, "a UNIT's factor must be above 0");
   } else {
     *known = factor;
+    document_.heading.unitNames[std::string(category)] = name;
   }
 }
 

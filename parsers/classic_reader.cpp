@@ -64,9 +64,9 @@ class ClassicReader {
       builder_.addMeta(name, in_.string());
     } else if (in_.take("UNIT")) {
       const std::string_view category = in_.word("a category");
-      in_.word("the unit's name");
+      const std::string_view name = readName("the unit's name");
       if (const auto factor = in_.value(FieldType::SFDouble))
-        builder_.setUnit(category, factor->as<double>(), at);
+        builder_.setUnit(category, name, factor->as<double>(), at);
     } else {
       return false;
     }

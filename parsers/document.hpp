@@ -122,6 +122,8 @@ struct Heading {
   std::string profile;
   /// With their levels.
   std::map<std::string, int> components;
+  /// By category.
+  std::map<std::string, std::string> unitNames;
   /// Names and contents.
   std::vector<std::pair<std::string, std::string>> metas;
 };

@@ -49,7 +49,8 @@ class ElementReader {
     builder_.setVersion(version >= 30 ? version : 40);
     for (const Element unit : x3d.child("head").children("unit")) {
       if (const auto factor = parse(unit.attribute("conversionFactor"), FieldType::SFDouble)) {
-        builder_.setUnit(attribute(unit, "category"), factor->as<double>(), at(unit));
+        builder_.setUnit(attribute(unit, "category"), attribute(unit, "name"), factor->as<double>(),
+                         at(unit));
       }
     }
     builder_.setProfile(attribute(x3d, "profile"));
@@ -81,7 +82,7 @@ class ElementReader {
   void readComments(Element element) {
     if (element.type() == pugi::node_comment && *element.value() != '\0')
       builder_.addComment(element.value(), offsetOf_(element.value()));
-    for (const char* key : {"appinfo", "documentation", "class", "id", "style"}) {
+    for (const char* key : {"appinfo", "documentation", "class", "id", "style", "lang", "scheme"}) {
       const std::string_view text = attribute(element, key);
       if (text.empty() || (std::string_view(key) == "style" && nameOf(element).ends_with("FontStyle")))
         continue;

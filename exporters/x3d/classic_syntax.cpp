@@ -25,8 +25,8 @@ class ClassicSyntax final : public Syntax {
   void component(const std::string& name, int level) override {
     line(fmt::format("COMPONENT {}:{}", name, level));
   }
-  void unit(std::string_view category, std::string_view factor) override {
-    line(fmt::format("UNIT {0} {0}Unit {1}", category, factor));
+  void unit(std::string_view category, std::string_view name, std::string_view factor) override {
+    line(fmt::format("UNIT {} {} {}", category, name, factor));
   }
   void meta(const std::string& name, const std::string& content) override {
     line(fmt::format("META {} {}", elementsOf(Value::of(name)), elementsOf(Value::of(content))));

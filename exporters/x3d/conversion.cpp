@@ -3,7 +3,6 @@
 #include "engine/world_state.hpp"
 #include "exporters/x3d/names.hpp"
 #include "exporters/x3d/outliner.hpp"
-#include "exporters/x3d/profile.hpp"
 #include "exporters/x3d/stand_ins.hpp"
 #include "exporters/x3d/syntax.hpp"
 
@@ -50,7 +49,7 @@ std::string Conversion::textOf(const Document& document, std::uint32_t scope) {
   Outline outline;
   drawOutline(*this, document, scope, outline);
   settleNames(outline, options_.encoding);
-  settleProfile(outline, graph_);
+  settleProfile(outline, inlinedTypes_);
   const bool isXml = options_.encoding == X3dOptions::Encoding::xml;
   std::string text = write(outline, *(isXml ? xmlSyntax(outline) : classicSyntax(outline)));
   for (auto& [place, message] : outline.losses) leaveOut(place, std::move(message));
@@ -114,13 +113,17 @@ bool Conversion::needsConverting(const Document& document) {
   return needs;
 }
 
+bool Conversion::isTakenIn(const Document& document, const Value& urls, Place place, Target target) {
+  if (target == Target::clip) return document.clip != nullptr;
+  // The relative URLs within a `data:` URL start from the file that holds it.
+  const bool moves =
+      urls.view<std::string>()[0].starts_with("data:") && pathOf(place.file).parent_path() != folder_;
+  return moves || needsConverting(document);
+}
+
 Value Conversion::urlsFor(const Value& urls, Place place, Target target) {
-  const Document* document =
-      target >= Target::scene && urls.size() > 0 && !urls.view<std::string>()[0].starts_with("data:")
-          ? find(urls, place)
-          : nullptr;
-  if (document != nullptr &&
-      (target == Target::clip ? document->clip != nullptr : needsConverting(*document))) {
+  const Document* document = target >= Target::scene ? find(urls, place) : nullptr;
+  if (document != nullptr && isTakenIn(*document, urls, place, target)) {
     const std::string name = library_.sources().name(document->file);
     // A file that leads back to itself finds its own entry still empty.
     const auto [entry, isNew] = converted_.try_emplace({document, target}, FieldType::MFString);

@@ -1,6 +1,7 @@
 // What the files of one export share: the scene's own, and those that it takes in as `data:` URLs.
 #pragma once
 
+#include "exporters/x3d/profile.hpp"
 #include "exporters/x3d/standing.hpp"
 #include "exporters/x3d/urls.hpp"
 #include "exporters/x3d/x3d.hpp"
@@ -40,12 +41,14 @@ class Conversion {
   /// `scope` is its instance in the running scene, or `none` for the file as it is.
   std::string textOf(const Document& document, std::uint32_t scope);
   std::string urlOf(const Document& document, std::uint32_t scope);
+  bool isTakenIn(const Document& document, const Value& urls, Place place, Target target);
   void noteSkipped(const Document& document);
   const std::filesystem::path& pathOf(std::uint32_t file);
 
   const X3dOptions& options_;
   std::optional<Standing> standing_;
   const SceneGraph& graph_;
+  const TypeNames inlinedTypes_ = inlinedTypes(graph_);
   std::optional<Measures> measures_;
   Library library_;
   /// Of the export.

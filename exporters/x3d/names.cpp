@@ -27,8 +27,10 @@ bool isLetter(char32_t c) {
 /// An NCName in XML, and an Id in Classic VRML (19776-2, A.2).
 bool isLegal(std::string_view name, Encoding encoding) {
   if (name.empty() || name.find_first_of("0123456789+-.") == 0) return false;
-  if (!std::all_of(name.begin(), name.end(), isPlain) && asUtf8(name) != name) return false;
+  const bool isAllPlain = std::all_of(name.begin(), name.end(), isPlain);
+  if (!isAllPlain && asUtf8(name) != name) return false;
   if (encoding == Encoding::xml) {
+    if (isAllPlain) return true;
     const std::u32string letters =
         boost::locale::conv::utf_to_utf<char32_t>(name.data(), name.data() + name.size());
     return std::all_of(letters.begin(), letters.end(), [](char32_t c) {
@@ -49,14 +51,12 @@ class Namer {
 
   void run() {
     for (const Item& item : outline_.items) {
-      taken_.insert(item.name);
-      if (item.declaration != nullptr || item.source != nullptr || !typeNames_.insert(item.type->name).second)
-        continue;
-      for (const FieldInfo& field : item.type->fields) taken_.insert(field.name);
+      if (item.declaration == nullptr && item.source == nullptr) typeNames_.insert(item.type->name);
     }
-    for (const Declaration& declaration : outline_.declarations) taken_.insert(declaration.name);
-    forEachWord([&](const std::string& word) { taken_.insert(word); });
     settle(outline_.scene, {});
+    for (auto& [category, name] : outline_.heading.unitNames) {
+      if (!isLegal(name, encoding_)) name = category + "Unit";
+    }
     if (encoding_ == Encoding::xml) return;
     std::set<std::string> illegal;
     forEachWord([&](const std::string& word) {
@@ -80,23 +80,36 @@ class Namer {
     for (const auto& entry : outline_.scene.exports) visit(entry.first);
   }
 
+  void findTakenNames() {
+    std::unordered_set<const NodeType*> types;
+    for (const Item& item : outline_.items) {
+      taken_.insert(item.name);
+      if (!types.insert(item.type).second) continue;
+      for (const FieldInfo& field : item.type->fields) taken_.insert(field.name);
+    }
+    for (const Declaration& declaration : outline_.declarations) taken_.insert(declaration.name);
+    forEachWord([&](const std::string& word) { taken_.insert(word); });
+  }
+
   std::string rename(const std::string& name, const std::string& fallback) {
+    if (taken_.empty()) findTakenNames();
     std::string stem = name.empty() ? fallback : name;
     std::replace_if(
         stem.begin(), stem.end(), [](char c) { return !isPlain(c); }, '_');
     if (!isLegal(stem, Encoding::classic)) stem.insert(stem.begin(), '_');
     std::string id = stem;
-    while (!taken_.insert(id).second) id = fmt::format("{}_{}", stem, ++counts_[stem] + 1);
+    while (standardNodes().find(id) != nullptr || !taken_.insert(id).second)
+      id = fmt::format("{}_{}", stem, ++counts_[stem] + 1);
     outline_.heading.metas.emplace_back(ExportNotes::renamed, name.empty() ? id : id + ' ' + name);
     return id;
   }
 
   /// Lists the block's items in the order in which they are written.
-  void reach(List<Item*> items, const Block& block, std::vector<Item*>& order) {
+  static void reach(List<Item*> items, const Block& block, std::vector<Item*>& order) {
     for (Item* item : items) {
       if (item->block != &block || item->source != nullptr) continue;
-      if (!reached_.insert(item).second) {
-        referred_.insert(item);
+      if (std::exchange(item->isReached, true)) {
+        item->isReferred = true;
         continue;
       }
       order.push_back(item);
@@ -108,7 +121,7 @@ class Namer {
   void keepUnplaced(Block& block, std::vector<Item*>& order) {
     std::vector<Item*> unplaced;
     for (Item* item : block.items) {
-      if (item->source != nullptr || reached_.contains(item)) continue;
+      if (item->source != nullptr || item->isReached) continue;
       unplaced.push_back(item);
       reach({&item, 1}, block, order);
     }
@@ -125,13 +138,12 @@ class Namer {
     keepUnplaced(block, order);
     std::copy_if(block.items.begin(), block.items.end(), std::back_inserter(order),
                  [](const Item* it) { return it->source != nullptr; });
-    for (const RouteStatement& route : block.routes) referred_.insert({route.from, route.to});
-    for (const Item* item : block.items) referred_.insert(item->source);
-    for (const auto& entry : block.exports) referred_.insert(entry.second);
+    for (const RouteStatement& route : block.routes) route.from->isReferred = route.to->isReferred = true;
+    for (const auto& entry : block.exports) entry.second->isReferred = true;
 
     std::unordered_set<std::string_view> ids;
     for (Item* item : order) {
-      if (item->name.empty() && !referred_.contains(item)) continue;
+      if (item->name.empty() && !item->isReferred) continue;
       const bool keeps = !item->isShadowed && isLegal(item->name, encoding_) && ids.insert(item->name).second;
       item->id = keeps ? item->name : rename(item->name, item->type->name);
     }
@@ -158,11 +170,10 @@ class Namer {
 
   Outline& outline_;
   Encoding encoding_;
-  /// In the whole file, since a META holds for all of it.
+  /// In the whole file, since a META holds for all of it. Most files need no new name, so this starts empty.
   std::unordered_set<std::string> taken_;
   std::unordered_set<std::string> typeNames_;
   NameMap<std::size_t> counts_;
-  std::unordered_set<const Item*> reached_, referred_;
 };
 
 }  // namespace

@@ -46,6 +46,8 @@ struct Item {
   /// For an IMPORT.
   Item* source = nullptr;
   std::string exportedName;
+  /// Marks that the Namer and the Writer leave on their way.
+  bool isReached = false, isReferred = false, isWritten = false;
 };
 
 struct RouteStatement {

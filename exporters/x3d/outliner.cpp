@@ -223,6 +223,7 @@ class Outliner {
   void drawImport(Frame& frame, const Import& import) {
     Item& item = *frame.items[indexOf(import.placeholder)];
     item.source = frame.items[indexOf(import.inlineNode)];
+    item.source->isReferred = true;
     item.exportedName = import.exportedName;
     // XML spells a USE with its node's type.
     item.type = standardNodes().find("Group");

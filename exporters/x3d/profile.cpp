@@ -2,8 +2,6 @@
 
 #include <boost/algorithm/string/split.hpp>
 
-#include <unordered_set>
-
 namespace x3flow::x3d {
 namespace {
 
@@ -108,7 +106,15 @@ constexpr std::array<OlderName, 12> namesBefore40{{
 
 }  // namespace
 
-void settleProfile(Outline& outline, const SceneGraph& graph) {
+TypeNames inlinedTypes(const SceneGraph& graph) {
+  TypeNames types;
+  for (const Node& node : graph.nodes) {
+    if (node.place.file != 0 && !node.type->isPrototype) types.insert(node.type->name);
+  }
+  return types;
+}
+
+void settleProfile(Outline& outline, TypeNames used) {
   Heading& heading = outline.heading;
   const std::map<std::string, int> declared = std::exchange(heading.components, {});
   const bool isFull = heading.profile == "Full";
@@ -127,13 +133,8 @@ void settleProfile(Outline& outline, const SceneGraph& graph) {
   }
   if (isFull) return;
 
-  std::unordered_set<std::string_view> used;
   for (const Item& item : outline.items) {
     if (item.declaration == nullptr && item.source == nullptr) used.insert(item.type->name);
-  }
-  // A file must declare whatever its Inlines use (9.4.2).
-  for (const Node& node : graph.nodes) {
-    if (node.place.file != 0 && !node.type->isPrototype) used.insert(node.type->name);
   }
   std::vector<std::string> names;
   for (const auto& [component, level, nodes] : beyondImmersive) {

@@ -78,13 +78,6 @@ void Standing::run(Playback& playback, double time) {
       for (auto [it, end] = followers.equal_range(event.field.index()); it != end; ++it)
         destinations_[it->second] = event.value;
     }
-    for (std::uint32_t index = 0; playback.frames() == 1 && index < graph_->nodes.size(); ++index) {
-      const NodeId node{index};
-      // Whatever an events file has bound in this frame would not be bound without it.
-      if (isBindable(graph_->typeOf(node)) && playback.timeline.played().empty() &&
-          get<bool>(node, "isBound"))
-        boundAtLoad_.insert(node);
-    }
   }
 }
 
@@ -97,7 +90,7 @@ void Standing::resume(NodeId node, RouteEnds& routed) {
     resumeFollower(node);
   } else if (isStandard(type, "HAnimMotion")) {
     resumeMotion(node);
-  } else if (isBindable(type) && get<bool>(node, "isBound") && !boundAtLoad_.contains(node)) {
+  } else if (isBindable(type) && get<bool>(node, "isBound") && !isBoundAtLoad(node)) {
     changes_[node].isBound = true;
   } else if (world_.time() > 0 && isStandard(type, "FigureClock") && get<bool>(node, "running")) {
     set(node, "running", false);
@@ -157,7 +150,7 @@ void Standing::resumeFollower(NodeId node) {
     set(node, "takeFirstInput", false);
 }
 
-// One that is loaded at its end starts over.
+// One that has played to its end would start over.
 void Standing::resumeMotion(NodeId node) {
   const auto increment = get<std::int32_t>(node, "frameIncrement");
   const std::int32_t lastFrame = get<std::int32_t>(node, "frameCount") - 1;
@@ -165,8 +158,13 @@ void Standing::resumeMotion(NodeId node) {
   const std::int32_t end = increment < 0  ? get<std::int32_t>(node, "startFrame")
                            : endFrame > 0 ? std::min(endFrame, lastFrame)
                                           : lastFrame;
-  if (increment == 0 || get<std::int32_t>(node, "frameIndex") != end || !get<bool>(node, "enabled")) return;
-  if (!get<bool>(node, "loop")) set(node, "enabled", false);
+  if (increment != 0 && !get<bool>(node, "loop") && get<std::int32_t>(node, "frameIndex") == end)
+    set(node, "enabled", false);
+}
+
+bool Standing::isBoundAtLoad(NodeId node) {
+  if (!justLoaded_) justLoaded_.emplace(world_.scene()).step(0);
+  return justLoaded_->get(justLoaded_->field<bool>(node, "isBound"));
 }
 
 const Standing::Changes* Standing::changesOf(NodeId node) const {

@@ -4,7 +4,6 @@
 
 #include <x3flow/detail/scene_graph.hpp>
 #include <x3flow/playback.hpp>
-#include "nodes/units.hpp"
 
 namespace x3flow::x3d {
 
@@ -38,6 +37,7 @@ class Standing {
   void resumeTimer(NodeId node, RouteEnds& routed);
   void resumeFollower(NodeId node);
   void resumeMotion(NodeId node);
+  bool isBoundAtLoad(NodeId node);
 
   [[nodiscard]] FieldRef refOf(NodeId node, std::string_view field) const;
   [[nodiscard]] FieldRef hubOf(FieldRef field) const;
@@ -58,7 +58,7 @@ class Standing {
   const SceneGraph* graph_ = nullptr;
   std::unordered_map<NodeId, Changes> changes_;
   std::set<NodeId> changedOwners_;
-  std::set<NodeId> boundAtLoad_;
+  std::optional<World> justLoaded_;
   /// The last that each follower was sent.
   std::unordered_map<NodeId, Value> destinations_;
   std::vector<Diagnostic> stopped_;

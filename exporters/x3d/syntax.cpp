@@ -7,8 +7,6 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
 
-#include <unordered_set>
-
 namespace x3flow::x3d {
 namespace {
 
@@ -35,11 +33,11 @@ class Writer {
     for (const auto& [name, level] : heading.components) syntax_.component(name, level);
     for (const char* category : {"angle", "force", "length", "mass"}) {
       if (const double factor = *outline_.units.factorOf(category); factor != 1)
-        syntax_.unit(category, fmt::to_string(factor));
+        syntax_.unit(category, heading.unitNames.at(category), fmt::to_string(factor));
     }
     for (const auto& [name, content] : heading.metas) syntax_.meta(name, content);
     syntax_.beginScene();
-    for (const Item& item : outline_.items) {
+    for (Item& item : outline_.items) {
       if (item.source != nullptr) imports_[item.source].push_back(&item);
     }
     writeBlock(outline_.scene);
@@ -70,7 +68,7 @@ class Writer {
       while (declaration != block.declarations.end() && (isLast || (*declaration)->position <= position))
         writeDeclaration(**declaration++);
       if (!isLast) writeNode(*block.roots[position], {});
-      for (const Item* item : std::exchange(dueImports_, {})) writeImport(*item);
+      for (Item* item : std::exchange(dueImports_, {})) writeImport(*item);
     }
     for (const RouteStatement& route : block.routes) {
       writeCommentsBefore(route.place);
@@ -94,8 +92,8 @@ class Writer {
   }
 
   /// As a rule after the root that holds its Inline, but earlier if that root goes on to USE it.
-  void writeImport(const Item& item) {
-    if (item.source != nullptr && written_.contains(item.source) && written_.insert(&item).second)
+  void writeImport(Item& item) {
+    if (item.source != nullptr && item.source->isWritten && !std::exchange(item.isWritten, true))
       syntax_.importNode(item);
   }
 
@@ -103,19 +101,19 @@ class Writer {
     const bool isList = isMultiple(field.setting->value.type());
     if (!isList && !field.setting->nodes.empty()) writeImport(*field.setting->nodes.front());
     syntax_.beginField(field, hasValue);
-    for (const Item* node : field.setting->nodes) {
+    for (Item* node : field.setting->nodes) {
       if (isList) writeImport(*node);
       writeNode(*node, field);
     }
     syntax_.endField(field, hasValue);
   }
 
-  void writeNode(const Item& node, Holder holder) {
-    if (written_.contains(&node)) return syntax_.use(node, holder);
+  void writeNode(Item& node, Holder holder) {
+    if (node.isWritten) return syntax_.use(node, holder);
     if (node.source != nullptr || node.block != block_)
       return outline_.leaveOut(node.place,
                                "a USE of " + node.name + " is left out: it would come before its node");
-    written_.insert(&node);
+    node.isWritten = true;
     if (holder.setting == nullptr || isMultiple(holder.setting->value.type()))
       writeCommentsBefore(node.place);
     syntax_.beginNode(node, holder);
@@ -138,10 +136,9 @@ class Writer {
   Outline& outline_;
   Syntax& syntax_;
   const Block* block_ = &outline_.scene;
-  std::unordered_set<const Item*> written_;
   /// By Inline.
-  std::unordered_map<const Item*, std::vector<const Item*>> imports_;
-  std::vector<const Item*> dueImports_;
+  std::unordered_map<Item*, std::vector<Item*>> imports_;
+  std::vector<Item*> dueImports_;
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ class Syntax {
 
   virtual void beginFile(std::string_view profile, std::string_view version) = 0;
   virtual void component(const std::string& name, int level) = 0;
-  virtual void unit(std::string_view category, std::string_view factor) = 0;
+  virtual void unit(std::string_view category, std::string_view name, std::string_view factor) = 0;
   virtual void meta(const std::string& name, const std::string& content) = 0;
   virtual void beginScene() = 0;
   virtual void endFile() = 0;

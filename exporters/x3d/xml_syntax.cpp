@@ -38,9 +38,8 @@ class XmlSyntax final : public Syntax {
   void component(const std::string& name, int level) override {
     leaf("component", {{"name", name}, {"level", std::to_string(level)}});
   }
-  void unit(std::string_view category, std::string_view factor) override {
-    leaf("unit",
-         {{"category", category}, {"name", std::string(category) + "Unit"}, {"conversionFactor", factor}});
+  void unit(std::string_view category, std::string_view name, std::string_view factor) override {
+    leaf("unit", {{"category", category}, {"name", name}, {"conversionFactor", factor}});
   }
   void meta(const std::string& name, const std::string& content) override {
     leaf("meta", {{"name", name}, {"content", content}});
@@ -212,6 +211,10 @@ class XmlSyntax final : public Syntax {
 
   void appendText(std::string_view raw, std::string_view escaped) {
     namespace utf = boost::locale::utf;
+    // Most text is a name.
+    if (std::all_of(raw.begin(), raw.end(),
+                    [](char c) { return (c > '>' && c <= '~') || (c >= '(' && c <= ';'); }))
+      return void(text += raw);
     const std::string valid = asUtf8(raw);
     for (const char *at = valid.data(), *end = at + valid.size(); at != end;) {
       const char* start = at;

@@ -113,7 +113,10 @@ class Motion {
 
     const bool isAllowed = allows(*motionsEnabled_, static_cast<std::size_t>(*place_));
     const bool wasOn = std::exchange(isOn_, *enabled_ && isAllowed && count > 0);
-    if (isOn_ && !wasOn) begin(range, now);
+    // A file may write a loop at its last frame, which is then shown first.
+    const bool goesOn =
+        isFirst && *loop_ && *increment_ > 0 && index_ > range.first && index_ == range.second;
+    if (isOn_ && !wasOn && !goesOn) begin(range, now);
     const bool isSought = seek(tick, range, lastFrame);
     isPoseDue |=
         isSought || (isOn_ && (!wasOn || values_.last() || channelText_.last() || channelsEnabled_.last()));

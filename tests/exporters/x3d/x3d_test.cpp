@@ -82,12 +82,11 @@ const std::string mover = R"(DEF Clock TimeSensor { loop TRUE cycleInterval 2 }
 )";
 
 TEST_CASE("each example and small case plays the same as its exports, which are fixed points") {
+  const std::set<std::string> extensions{".x3d", ".x3dv", ".x3dj", ".wrl", ".wrz", ".mm", ".bvh", ".nanim2"};
   int count = 0;
   for (const char* folder : {"/scenes", "/tests/small-cases"}) {
     for (fs::path file : fs::recursive_directory_iterator(std::string(X3FLOW_SOURCE) + folder)) {
-      const std::string extension = file.extension().string() + ' ';
-      if (extension == " " || !has(".x3d .x3dv .x3dj .wrl .wrz .mm .bvh .nanim2 ", extension) ||
-          has(file.string(), "syntax_error"))
+      if (!extensions.contains(file.extension().string()) || file.stem() == "syntax_error_stops_the_load")
         continue;
       CAPTURE(file);
       Exporter scene;
@@ -141,7 +140,7 @@ TEST_CASE("the heading, comments, PROTOs and a Script's source go from XML to Cl
 PROFILE Immersive
 COMPONENT H-Anim:1
 COMPONENT Shaders:1
-UNIT length lengthUnit 0.01
+UNIT length cm 0.01
 META "title" "a \"b\""
 
 PROTO P [
@@ -221,7 +220,8 @@ TEST_CASE("relative URLs start from the export, also where IS carries them") {
   CHECK(Player(load(scene.path)).to(0.5)["Mine.translation"] == Numbers{2, 0, 0});
   scene.checkRoundTrips();
   // Copied as it is, the same text names other files.
-  const std::string moved = scene.folder.write("b.x3dv", readFile(scene.path));
+  fs::create_directory(scene.folder / "other");
+  const std::string moved = scene.folder.write("other/b.x3dv", readFile(scene.path));
   CHECK(has(command({"diff", scene.source, moved, "--watch", "Pic.file"}).out, "Pic.file differs"));
 }
 
@@ -268,6 +268,12 @@ TEST_CASE("files of the other systems are taken into the export") {
   const Scene alone = load(scene.path);
   CHECK(warningsOf(alone).empty());
   CHECK(Player(alone).to(0.375)["Toy/Ball.translation"] == Numbers{0, 1.75, 0});
+}
+
+TEST_CASE("the URLs within a file that was taken in follow it to another folder") {
+  Exporter scene(R"(DEF I Inline { url "data:,%23X3D V4.0%0ADEF A Anchor { url %22b.html%22 }" })");
+  scene.to("a.x3d");
+  CHECK(Player(load(scene.path)).text("I/A.url") == R"(["../b.html"])");
 }
 
 TEST_CASE("each of x3flow's own nodes has a stand-in with its interface") {
@@ -343,6 +349,8 @@ TEST_CASE("at a time, nodes stay where they were moved, and bound as they were")
   Player play = scene.at(1);
   CHECK(play.text("To.children") + play.text("From.children") + play.text("B.children") == "[USE A][][]");
   CHECK(play.text("Side.isBound") == "TRUE");
+  scene.events = "0 To.addChildren USE A";
+  CHECK(scene.to("a.x3dv", 1).find("set_bind") == std::string::npos);
 }
 
 TEST_CASE("at a time, figures and frame animations hold their pose") {
@@ -355,6 +363,15 @@ TEST_CASE("at a time, figures and frame animations hold their pose") {
       "} }");
   CHECK(frames.at(1.5).to(1)["F.frame_changed"] == Numbers{2});
   CHECK(has(frames.warnings, "F stands still"));
+}
+
+TEST_CASE("at a time, a motion goes on from its frame, or stays at its end") {
+  Exporter scene;
+  scene.source = X3FLOW_SOURCE "/scenes/wave.bvh";
+  CHECK(scene.at(0.25).to(0.25)["Motion.frameIndex"] == Numbers{2});
+  CHECK(scene.at(0.75)["Motion.frameIndex"] == Numbers{3});
+  scene.events = "0 Motion.loop FALSE";
+  CHECK(scene.at(2).to(0.25)["Motion.frameIndex"] == Numbers{3});
 }
 
 TEST_CASE("the command writes X3D by the output's name, and refuses to overwrite the scene") {
