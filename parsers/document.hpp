@@ -79,10 +79,22 @@ struct Body {
   std::vector<Import> imports;
   std::vector<OuterUse> outerUses;
   std::vector<RejectedRoute> rejectedRoutes;
+  /// Those that it declares.
+  std::vector<const Prototype*> prototypes;
   int version = 0;
   bool hasScript = false;
   /// IS leads from its interface to an Inline, perhaps through other PROTOs.
   bool passesToInline = false;
+};
+
+/// A PROTO or EXTERNPROTO as it was written, before a definition or a native node took its place.
+struct WrittenPrototype {
+  std::shared_ptr<const NodeType> type;
+  const Body* body = nullptr;
+  std::vector<FieldValue> defaults;
+  Value urls;
+  /// How many roots of the body that declares it come before it.
+  std::size_t position = 0;
 };
 
 struct Prototype {
@@ -97,9 +109,27 @@ struct Prototype {
   bool isExternal = false;
   /// Those of an EXTERNPROTO that has not been used yet.
   std::optional<Value> urls;
+  WrittenPrototype written;
+};
+
+struct Comment {
+  std::uint32_t offset = 0;
+  std::string text;
+};
+
+/// What a file says of itself, which only an export needs.
+struct Heading {
+  std::string profile;
+  /// With their levels.
+  std::map<std::string, int> components;
+  /// By category.
+  std::map<std::string, std::string> unitNames;
+  /// Names and contents.
+  std::vector<std::pair<std::string, std::string>> metas;
 };
 
 struct Document {
+  std::uint32_t file = 0;
   /// The file's own is the first.
   std::deque<Body> bodies{1};
   std::deque<Prototype> prototypes;
@@ -109,6 +139,15 @@ struct Document {
   std::vector<std::shared_ptr<const NodeType>> types;
   /// For a Nebula file, whose scene plays it.
   std::shared_ptr<const NebulaClip> clip;
+  Heading heading;
+  /// In the order of the file, if the Library keeps them.
+  std::vector<Comment> comments;
+  /// The offsets of the faults for which something was not read, or not kept.
+  std::vector<std::uint32_t> skipped;
+  /// It is neither X3D nor VRML.
+  bool isImported = false;
+  /// It tells other browsers what x3flow's own nodes do.
+  bool hasStandIns = false;
   bool isComplete = false;
 };
 

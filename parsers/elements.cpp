@@ -2,6 +2,7 @@
 
 #include "engine/scanner.hpp"
 #include "engine/spelling.hpp"
+#include "nodes/standard.hpp"
 #include "parsers/readers.hpp"
 
 #include <fmt/core.h>
@@ -19,6 +20,15 @@ void forEachElement(Element parent, Visitor&& visit) {
   for (Element child = parent.first_child(); !child.empty(); child = child.next_sibling()) {
     if (child.type() == pugi::node_element) visit(child);
   }
+}
+
+/// In the order of the file, and without recursion.
+template <class Visitor>
+void forEachBelow(Element top, const Visitor& visit) {
+  top.find_node([&](Element below) {
+    visit(below);
+    return false;
+  });
 }
 
 bool isMarkup(std::string_view attribute) {
@@ -39,8 +49,16 @@ class ElementReader {
     builder_.setVersion(version >= 30 ? version : 40);
     for (const Element unit : x3d.child("head").children("unit")) {
       if (const auto factor = parse(unit.attribute("conversionFactor"), FieldType::SFDouble)) {
-        builder_.setUnit(attribute(unit, "category"), factor->as<double>(), at(unit));
+        builder_.setUnit(attribute(unit, "category"), attribute(unit, "name"), factor->as<double>(),
+                         at(unit));
       }
+    }
+    builder_.setProfile(attribute(x3d, "profile"));
+    for (const Element component : x3d.child("head").children("component"))
+      builder_.addComponent(attribute(component, "name"), attribute(component, "level"));
+    for (const Element meta : x3d.child("head").children("meta")) {
+      builder_.addMeta(attribute(meta, meta.attribute("name").empty() ? "http-equiv" : "name"),
+                       attribute(meta, "content"));
     }
     forEachElement(x3d, [&](Element part) {
       if (nameOf(part) == "Scene") {
@@ -51,12 +69,26 @@ class ElementReader {
       }
     });
     builder_.finish();
+    if (builder_.library().keepsComments()) forEachBelow(x3d.root(), [&](Element it) { readComments(it); });
   }
 
  private:
   template <class Item>
   [[nodiscard]] std::size_t at(Item item) const {
     return offsetOf_(item.name());
+  }
+
+  /// Attributes that are meant only for people count as comments.
+  void readComments(Element element) {
+    if (element.type() == pugi::node_comment && *element.value() != '\0')
+      builder_.addComment(element.value(), offsetOf_(element.value()));
+    for (const char* key : {"appinfo", "documentation", "class", "id", "style", "lang", "scheme"}) {
+      const std::string_view text = attribute(element, key);
+      if (text.empty() || (std::string_view(key) == "style" && nameOf(element).ends_with("FontStyle")))
+        continue;
+      const std::string_view name = element.attribute("name").as_string(element.name());
+      builder_.addComment(fmt::format("{} {}: {}", name, key, text), at(element) - 1);
+    }
   }
 
   void readRoots(Element parent) {
@@ -141,9 +173,12 @@ class ElementReader {
     if (nameOf(element) == "NULL") return NodeId::null;
     const auto nesting = builder_.nest(offset);
     const bool isInstance = nameOf(element) == "ProtoInstance";
-    if (!builder_.beginNode(isInstance ? attribute(element, "name") : nameOf(element),
-                            attribute(element, "DEF"), offset,
+    const std::string_view type = isInstance ? attribute(element, "name") : nameOf(element);
+    if (!builder_.beginNode(type, attribute(element, "DEF"), offset,
                             isInstance ? Builder::Prefer::prototype : Builder::Prefer::standard)) {
+      forEachBelow(element, [&](Element below) {
+        if (!below.attribute("DEF").empty()) builder_.skipName(attribute(below, "DEF"), type);
+      });
       return NodeId::null;
     }
     for (const pugi::xml_attribute given : element.attributes()) {
@@ -153,20 +188,30 @@ class ElementReader {
         continue;  // CSS, except on FontStyle
       if (const auto field = builder_.fieldForValue(name, at(given))) setValue(*field, given);
     }
-    if (builder_.openType().isExtensible) readOwnFields(element);
+    if (builder_.openType().isExtensible) {
+      // They come first, because IS may stand before them.
+      for (const Element field : element.children("field")) readDeclaration(field);
+    }
+    if (!element.text().empty()) readSource(element);
     forEachElement(element, [&](Element child) { readChild(child); });
     return builder_.endNode();
   }
 
-  // They come first, because IS may stand before them.
-  void readOwnFields(Element element) {
-    for (const Element field : element.children("field")) readDeclaration(field);
-    const std::optional<FieldIndex> url = builder_.openType().find("url");
-    const std::string source = element.text().get();
-    if (url && !source.empty() && element.attribute("url").empty() &&
-        builder_.openType().fields[*url].type == FieldType::MFString) {
-      builder_.setValue(*url, Value::of(source, FieldType::MFString), at(element));
+  /// The text within a Script or a shader is the last of its URLs.
+  void readSource(Element element) {
+    const NodeType& type = builder_.openType();
+    const std::optional<FieldIndex> url = type.find("url");
+    if (!url || type.fields[*url].type != FieldType::MFString ||
+        !(type.isExtensible || isStandard(type, "ShaderPart")))
+      return;
+    const Value given =
+        parse(element.attribute("url"), FieldType::MFString).value_or(Value(FieldType::MFString));
+    std::vector<std::string> urls(given.view<std::string>().begin(), given.view<std::string>().end());
+    std::string& source = urls.emplace_back();
+    for (const Element part : element.children()) {
+      if (part.type() == pugi::node_cdata || part.type() == pugi::node_pcdata) source += part.value();
     }
+    builder_.setValue(*url, Value::of(List<std::string>(urls)), at(element));
   }
 
   void readChild(Element child) {
@@ -187,7 +232,10 @@ class ElementReader {
   void attach(NodeId node, Element element) {
     const NodeType& parent = builder_.openType();
     std::string_view container = attribute(element, "containerField");
-    if (container.empty()) container = builder_.typeOf(node).containerField;
+    // A USE of a node from another scope has only its element to tell its type.
+    const NodeType* named =
+        builder_.typeOf(node).isPlaceholder ? standardNodes().find(nameOf(element)) : nullptr;
+    if (container.empty()) container = (named != nullptr ? *named : builder_.typeOf(node)).containerField;
     if (element.attribute("containerField").empty() && container == "metadata" &&
         parent.name == "MetadataSet")
       container = "value";

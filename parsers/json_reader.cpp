@@ -92,10 +92,30 @@ class JsonReader {
         attribute.set_value(scratch_.data(), scratch_.size());
       } else if (key.starts_with('-')) {
         forEachObject(value, [&](json::object holder) { readMembers(holder, element, key.substr(1)); });
+      } else if (key == "#sourceText" || key == "#sourceCode") {
+        addText(value, element, pugi::node_cdata);
+      } else if (key == "#comment") {
+        addText(value, element, pugi::node_comment);
       } else if (!key.starts_with('#') && !key.empty()) {
         forEachObject(value, [&](json::object inner) { readElement(inner, element, key, container); });
       }
     }
+  }
+
+  /// A string, or a string for each line.
+  void addText(json::value value, pugi::xml_node element, pugi::xml_node_type kind) {
+    std::string source;
+    if (value.type() == json::json_type::string) {
+      source = value.get_string().value();
+    } else if (value.type() == json::json_type::array) {
+      for (json::value line : value.get_array()) {
+        if (line.type() == json::json_type::string) source.append(line.get_string().value()) += '\n';
+      }
+    }
+    if (source.empty()) return;
+    pugi::xml_node text = element.append_child(kind);
+    text.set_value(source.c_str());
+    offsets_.emplace_back(text.value(), lastOffset_);
   }
 
   void readElement(json::object object, pugi::xml_node parent, const std::string& name,
@@ -147,7 +167,7 @@ class JsonReader {
   std::string_view text_;
   Builder& builder_;
   pugi::xml_document elements_;
-  /// By the address of an element's or attribute's name.
+  /// By the address of an element's or attribute's name, or of a text.
   std::vector<std::pair<const char*, std::size_t>> offsets_;
   std::size_t lastOffset_ = 0;
   std::size_t depth_ = 0;

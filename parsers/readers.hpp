@@ -1,4 +1,5 @@
 // One reader for each encoding. They know its syntax, and leave all meaning to the Builder.
+// They and the importers may throw SyntaxError, which the Library locates.
 #pragma once
 
 #include "parsers/builder.hpp"
@@ -6,6 +7,8 @@
 namespace x3flow {
 
 void readClassic(std::string_view text, Builder& builder);
+/// Makes UTF-8 of whatever encoding the text declares. Throws LoadError.
+void decodeXml(Text& text, const std::string& file);
 /// Parses in place.
 void readXml(Text& text, Builder& builder);
 void readJson(const Text& text, Builder& builder);
