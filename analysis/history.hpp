@@ -18,6 +18,8 @@ class Frames {
     return runs_.empty() ? std::nullopt : std::optional(runs_.front().first);
   }
   [[nodiscard]] bool contains(Frame frame) const { return lastBy(frame) == frame; }
+  /// The first and last frame of each stretch without a gap.
+  [[nodiscard]] List<std::pair<Frame, Frame>> runs() const { return runs_; }
 
  private:
   std::vector<std::pair<Frame, Frame>> runs_;

@@ -46,6 +46,11 @@ std::vector<FieldRef> observedFields(const SceneGraph& graph) {
   return fields;
 }
 
+std::uint32_t cycleOf(const Program& program, FieldRef field) {
+  const std::optional<Address> address = program.addressOf(field);
+  return address && program.batches[program.batchOf(*address)].isCycle ? program.batchOf(*address) : none;
+}
+
 std::string stubNameOf(const SceneGraph& graph, NodeId script) {
   NodeId named = script;
   for (NodeId node = script; node != NodeId::null; node = graph.ownerOf(node)) {

@@ -46,6 +46,9 @@ bool isObservable(const SceneGraph& graph, FieldRef field);
 /// set_bind, and the frame of each FrameAnimation.
 std::vector<FieldRef> observedFields(const SceneGraph& graph);
 
+/// `none` outside any cycle.
+std::uint32_t cycleOf(const Program& program, FieldRef field);
+
 /// The name to stub a Script by, which for one without a name is that of what holds it.
 std::string stubNameOf(const SceneGraph& graph, NodeId script);
 

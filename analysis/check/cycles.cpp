@@ -13,12 +13,6 @@ struct Cycle {
   bool isEntered = false;
 };
 
-/// `none` outside any cycle.
-std::uint32_t cycleOf(const Program& program, FieldRef field) {
-  const std::optional<Address> address = program.addressOf(field);
-  return address && program.batches[program.batchOf(*address)].isCycle ? program.batchOf(*address) : none;
-}
-
 bool canStartItself(const Findings& findings, NodeId node) {
   const NodeType& type = findings.graph.typeOf(node);
   if (isTimer(type)) return findings.get<bool>(node, "loop") && findings.get<bool>(node, "enabled");
