@@ -26,7 +26,19 @@ bool rotationsAgree(const Rotation& expected, const Rotation& actual, std::optio
   return angle <= toleranceAt(expected.angle, within);
 }
 
-/// The first element that differs, or the length of the shorter list.
+std::string elementOf(const Value& list, std::size_t index) {
+  const std::size_t width = widthOf(list.type());
+  std::string text;
+  visitScalar(list.type(), [&]<class S>(std::type_identity<S>) {
+    const FieldType type =
+        singleOf(list.type()) == FieldType::SFImage ? FieldType::SFInt32 : singleOf(list.type());
+    appendBrief(text, Value::of(list.view<S>().subspan(index * width, width), type), nullptr);
+  });
+  return text;
+}
+
+}  // namespace
+
 std::size_t firstDifference(const Value& expected, const Value& actual, std::optional<double> within) {
   const auto countSame = [&]<class T>(std::type_identity<T> /*type*/, const auto& same) {
     const List<T> a = expected.view<T>();
@@ -52,19 +64,6 @@ std::size_t firstDifference(const Value& expected, const Value& actual, std::opt
                      }) /
          widthOf(expected.type());
 }
-
-std::string elementOf(const Value& list, std::size_t index) {
-  const std::size_t width = widthOf(list.type());
-  std::string text;
-  visitScalar(list.type(), [&]<class S>(std::type_identity<S>) {
-    const FieldType type =
-        singleOf(list.type()) == FieldType::SFImage ? FieldType::SFInt32 : singleOf(list.type());
-    appendBrief(text, Value::of(list.view<S>().subspan(index * width, width), type), nullptr);
-  });
-  return text;
-}
-
-}  // namespace
 
 bool agree(const Value& expected, const Value& actual, std::optional<double> within) {
   return expected.type() == actual.type() && expected.size() == actual.size() &&

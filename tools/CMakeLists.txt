@@ -5,10 +5,12 @@ add_executable(x3flow_command
   command/check.cpp
   command/diff.cpp
   command/export.cpp
+  command/graph.cpp
   command/main.cpp
   command/nodes.cpp
   command/output.cpp
   command/printer.cpp
+  command/report.cpp
   command/run.cpp
   command/scene_arguments.cpp
   command/test.cpp

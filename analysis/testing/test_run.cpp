@@ -59,8 +59,12 @@ class TestRun {
     if (coverage != nullptr) coverage->add(*state.run);
     failOn(world_.warnings());
     closeTrace();
+    // While the columns are still those of the world's scene.
+    if (mismatch_ && options_.onFailure) collectExpected(*mismatch_);
     for (const auto& [failure, field, time] : questions_)
       result_.failures[failure].explanation = explain(playback_, field, time);
+    if (!result_.failures.empty() && options_.onFailure)
+      options_.onFailure({result_, playback_, body_.lastFrame, std::move(mismatch_)});
   }
 
  private:
@@ -70,10 +74,23 @@ class TestRun {
     double time;
   };
 
-  void fail(Location location, std::string message, std::optional<AnyField> field = {}) {
+  void fail(Location location, std::string message, std::optional<AnyField> field = {},
+            std::size_t element = 0) {
+    if (field && !mismatch_) mismatch_ = Mismatch{*field, playback_.frames() - 1, element};
     if (field && questions_.size() < mostExplained)
       questions_.push_back({result_.failures.size(), *field, world_.time()});
     result_.failures.push_back({std::move(location), std::move(message)});
+  }
+
+  void collectExpected(Mismatch& mismatch) {
+    for (const Expectation& it : body_.expectations) {
+      if (it.field != mismatch.field || !it.value) continue;
+      // An event may come at any time of its span, and was missed at the end.
+      mismatch.expectations.push_back(
+          {it.kind == Expectation::Kind::value ? it.first : it.last, it.last, *it.value});
+    }
+    if (reader_ && !options_.update)
+      mismatch.traced = TraceReader(tracePath_, columns_).readEventsOf(mismatch.field);
   }
 
   void failOn(const std::vector<Diagnostic>& warnings) {
@@ -109,10 +126,10 @@ class TestRun {
     const Value* event = events_[expectation.field.index()];
     const std::optional<Value> wanted =
         expectation.isNow ? Value::of(world_.time(), FieldType::SFTime) : expectation.value;
-    const auto failWith = [&](const std::string& message) {
+    const auto failWith = [&](const std::string& message, std::size_t element = 0) {
       fail({heading_.file, expectation.line},
            fmt::format("{} at {:g} s: {}", world_.name(expectation.field), world_.time(), message),
-           expectation.field);
+           expectation.field, element);
       return true;
     };
     const auto show = [&](const Value& value) { return brief(value, world_.scene()); };
@@ -133,7 +150,8 @@ class TestRun {
     if (agree(*wanted, actual, expectation.within)) return isLastChance;
     return failWith(fmt::format("expected {}{}, got {}{}", show(*wanted),
                                 expectation.within ? fmt::format(" within {}", *expectation.within) : "",
-                                show(actual), whereListsDiffer(*wanted, actual, expectation.within)));
+                                show(actual), whereListsDiffer(*wanted, actual, expectation.within)),
+                    firstDifference(*wanted, actual, expectation.within));
   }
 
   void openTrace() {
@@ -151,7 +169,7 @@ class TestRun {
   void compareTrace(std::optional<TraceReader::Difference> difference) {
     differs_ = difference.has_value();
     if (difference && !options_.update)
-      fail(difference->location, printable(difference->message), difference->field);
+      fail(difference->location, printable(difference->message), difference->field, difference->element);
   }
 
   void closeTrace() {
@@ -195,6 +213,7 @@ class TestRun {
   /// By AnyField::index: this frame's.
   std::vector<const Value*> events_;
   std::vector<Question> questions_;
+  std::optional<Mismatch> mismatch_;
 };
 
 }  // namespace

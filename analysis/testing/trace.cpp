@@ -274,10 +274,11 @@ std::optional<TraceReader::Difference> TraceReader::compareFrame(Playback& playb
     const std::uint64_t rank = column == nullptr ? std::numeric_limits<std::uint64_t>::max()
                                                  : Wiring::rankOf(*world.scene().program(),
                                                                   WorldState::of(world)[column->field].ref);
-    if (expected != nullptr) numbersOf(*expected);
+    const std::optional<Value> wanted = expected != nullptr ? numbersOf(*expected) : std::nullopt;
     if (first && rank >= firstRank) return;
     firstRank = rank;
     first = describe(world, expected, column, actual);
+    if (wanted && actual != nullptr) first->element = firstDifference(*wanted, *actual, column->within);
   };
   auto expected = frame_.begin();
   for (const auto& [column, value] : columns_.events(world)) {
@@ -298,6 +299,17 @@ std::optional<TraceReader::Difference> TraceReader::compareEnd() {
   return Difference{lineAt(next_->line),
                     fmt::format("{} at {:g} s: expected {}, but the test has ended by then", next_->label,
                                 next_->time, next_->text)};
+}
+
+std::vector<ExpectedValue> TraceReader::readEventsOf(AnyField field) {
+  std::vector<ExpectedValue> events;
+  for (; next_; advance()) {
+    next_->column = columns_.find(next_->label);
+    if (next_->column == nullptr || next_->column->field != field) continue;
+    if (std::optional<Value> value = numbersOf(*next_))
+      events.push_back({next_->frame, next_->frame, std::move(*value)});
+  }
+  return events;
 }
 
 void TraceReader::readRest() {

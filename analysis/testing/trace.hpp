@@ -2,6 +2,7 @@
 #pragma once
 
 #include <x3flow/detail/node_type.hpp>
+#include <x3flow/testing.hpp>
 #include "analysis/testing/test_file.hpp"
 #include "parsers/lines.hpp"
 
@@ -56,6 +57,8 @@ class TraceReader {
     std::string message;
     /// Unless the trace names a field that is not traced.
     std::optional<AnyField> field;
+    /// Of a list of numbers: the first that differs.
+    std::size_t element = 0;
   };
 
   TraceReader(const std::filesystem::path& path, TraceColumns& columns);
@@ -68,6 +71,8 @@ class TraceReader {
   std::optional<Difference> compareEnd();
   /// Looks for faults in what has not been compared.
   void readRest();
+  /// Instead of comparing: the rest of the events of one field that are written as numbers.
+  std::vector<ExpectedValue> readEventsOf(AnyField field);
 
  private:
   struct Expected {

@@ -1,6 +1,8 @@
 // The subcommands, each in a file of its own. They return the exit status, and throw for status 2.
 #pragma once
 
+#include "exporters/graph/dot.hpp"
+
 #include <x3flow/x3flow.hpp>
 
 namespace x3flow::command {
@@ -45,6 +47,8 @@ struct TestArguments {
   std::vector<std::string> paths;
   TestOptions options;
   std::string junit;
+  /// The directory for the pages of the tests that fail.
+  std::string reports;
 };
 
 struct CheckArguments {
@@ -68,12 +72,28 @@ struct DiffArguments {
   DiffOptions options;
 };
 
+struct GraphArguments {
+  std::string path;
+  LoadOptions load;
+  DotOptions options;
+  std::string output;
+};
+
+struct ReportArguments {
+  SceneArguments scene;
+  std::optional<double> until;
+  std::vector<std::string> watch;
+  std::string output;
+};
+
 struct ExportArguments {
   SceneArguments scene;
   std::string output;
   std::optional<double> until, at;
 };
 
+int graph(const GraphArguments& arguments);
+int writeReport(const ReportArguments& arguments);
 int exportScene(const ExportArguments& arguments);
 int test(const TestArguments& arguments);
 int check(const CheckArguments& arguments);

@@ -40,10 +40,7 @@ CLI::Option* addNumber(CLI::App& command, const char* name, std::optional<double
       ->type_name("SECONDS");
 }
 
-void addLoadOptions(CLI::App& command, LoadOptions& load, std::optional<double>& origin) {
-  addNumber(command, "--origin", origin,
-            "The absolute time of the load; 0 makes times in the file count from it")
-      ->check(number("a number of seconds", [](double) { return true; }));
+void addLimits(CLI::App& command, LoadOptions& load) {
   for (CLI::Option* limit : {
            command.add_option("--root", load.root, "Let URLs reach no file outside this directory")
                ->type_name("DIR"),
@@ -55,6 +52,13 @@ void addLoadOptions(CLI::App& command, LoadOptions& load, std::optional<double>&
        }) {
     limit->group("Limits");
   }
+}
+
+void addLoadOptions(CLI::App& command, LoadOptions& load, std::optional<double>& origin) {
+  addNumber(command, "--origin", origin,
+            "The absolute time of the load; 0 makes times in the file count from it")
+      ->check(number("a number of seconds", [](double) { return true; }));
+  addLimits(command, load);
 }
 
 void addSceneOptions(CLI::App& command, SceneArguments& scene) {
@@ -73,11 +77,20 @@ void addEvents(CLI::App& command, SceneArguments& scene) {
       ->type_name("FILE");
 }
 
+void addUntil(CLI::App& command, std::optional<double>& until) {
+  addNumber(command, "--until", until, "The time of the last frame; by default, 10 after the last event")
+      ->check(seconds());
+}
+
 void addWatch(CLI::App& command, std::vector<std::string>& patterns) {
   command
       .add_option("--watch", patterns, "Node.field, with * for any text; by default, the ends of all ROUTEs")
       ->type_name("PATTERN")
       ->allow_extra_args(false);
+}
+
+void addOutput(CLI::App& command, std::string& output) {
+  command.add_option("-o,--output", output, "Write this file instead of standard output")->type_name("FILE");
 }
 
 void addFormat(CLI::App& command, Format& format, const std::vector<std::string>& names) {
@@ -104,8 +117,7 @@ void describe(CLI::App& command, RunArguments& arguments) {
   addEvents(command, arguments.scene);
   addWatch(command, arguments.watch);
   addFormat(command, arguments.format, {"text", "jsonl", "csv"});
-  command.add_option("-o,--output", arguments.output, "Write this file instead of standard output")
-      ->type_name("FILE");
+  addOutput(command, arguments.output);
 }
 
 void describe(CLI::App& command, TestArguments& arguments) {
@@ -115,6 +127,9 @@ void describe(CLI::App& command, TestArguments& arguments) {
       ->type_name("");
   command.add_flag("--update", options.update, "Write the traces of the tests whose other expectations hold");
   command.add_option("--junit", arguments.junit, "Also write the results as JUnit XML")->type_name("FILE");
+  command
+      .add_option("--report", arguments.reports, "Write a page for each test that fails into this directory")
+      ->type_name("DIR");
   command.add_flag("--coverage", options.coverage, "List the ROUTEs that no test fired");
   addCount(command, "-j,--jobs", options.jobs, 1024U, "Tests at a time; by default, one on each core")
       ->default_str("");
@@ -142,15 +157,36 @@ void describe(CLI::App& command, WhyArguments& arguments) {
 void describe(CLI::App& command, DiffArguments& arguments) {
   addSceneOptions(command, arguments.scene);
   command.add_option("OTHER", arguments.other, "The scene to compare it with")->required()->type_name("");
-  addNumber(command, "--until", arguments.until,
-            "The time of the last frame; by default, 10 after the last event")
-      ->check(seconds());
+  addUntil(command, arguments.until);
   addEvents(command, arguments.scene);
   addWatch(command, arguments.options.watch);
   addNumber(command, "--within", arguments.options.within,
             "How far numbers may differ; by default 1e-5, relative above 1")
       ->type_name("N")
       ->check(number("a number, 0 or more", [](double it) { return it >= 0; }));
+}
+
+void describe(CLI::App& command, GraphArguments& arguments) {
+  command.add_option("SCENE", arguments.path, "An X3D or VRML97 file")->required()->type_name("");
+  for (CLI::Option* filter : {
+           command.add_option("--upstream", arguments.options.upstream, "Only what leads to this Node.field"),
+           command.add_option("--downstream", arguments.options.downstream,
+                              "Only what follows from this Node.field"),
+       }) {
+    filter->type_name("FIELD")->allow_extra_args(false);
+  }
+  addOutput(command, arguments.output);
+  addLimits(command, arguments.load);
+}
+
+void describe(CLI::App& command, ReportArguments& arguments) {
+  addSceneOptions(command, arguments.scene);
+  command.add_option("-o,--output", arguments.output, "The HTML file to write")
+      ->required()
+      ->type_name("FILE");
+  addUntil(command, arguments.until);
+  addEvents(command, arguments.scene);
+  addWatch(command, arguments.watch);
 }
 
 void describe(CLI::App& command, ExportArguments& arguments) {
@@ -204,6 +240,9 @@ int dispatch(int argc, char** argv) {
   addCommand(app, "check", check, "Find faults in scenes without running them", chosen);
   addCommand(app, "why", why, "Explain a field's value, or why it does not move", chosen);
   addCommand(app, "diff", diff, "Run two scenes and report where they first differ", chosen);
+  addCommand(app, "graph", graph, "Write a scene's ROUTEs as a Graphviz graph", chosen);
+  addCommand(app, "report", writeReport, "Write a run as a web page, with its events, ROUTEs and motion",
+             chosen);
   addCommand(app, "export", exportScene, "Write a scene as glTF or X3D", chosen);
   addCommand(app, "bench", bench, "Time the load and the frames of a scene", chosen);
   addCommand(app, "nodes", nodes, "List the node types, or the fields of one", chosen);

@@ -1,23 +1,73 @@
+#include "exporters/report/report.hpp"
 #include "tools/command/commands.hpp"
 #include "tools/command/output.hpp"
 
 #include <fstream>
+#include <mutex>
 #include <set>
 
 namespace x3flow::command {
 
 namespace {
 
+namespace fs = std::filesystem;
+
 // `--junit *.x3test` would otherwise cost a test.
 void refuseToOverwriteOtherFile(const std::string& report) {
   std::error_code missing;
-  if (!std::filesystem::is_regular_file(report, missing)) return;
+  if (!fs::is_regular_file(report, missing)) return;
   std::string start(512, '\0');
   start.resize(static_cast<std::size_t>(
       std::ifstream(report, std::ios::binary).read(start.data(), std::ssize(start)).gcount()));
   if (!start.empty() && start.find("<testsuite") == std::string::npos)
     throw Error("--junit would overwrite " + report + ", which is no JUnit report");
 }
+
+/// The pages of the tests that fail, laid out as the tests are.
+class Pages {
+ public:
+  explicit Pages(fs::path directory) : directory_(std::move(directory)) {
+    requireReportPage();
+    createDirectory(directory_);
+  }
+
+  /// From any thread.
+  void write(const FailedTest& test) {
+    std::string page = toReport(test.playback, {.lastFrame = test.lastFrame, .test = &test});
+    const fs::path path = pathFor(test.result.path);
+    refuseToOverwrite(test.playback.world.scene().files(), path.string());
+    // An interrupt removes only one unfinished file.
+    const std::scoped_lock lock(mutex_);
+    createDirectory(path.parent_path());
+    Output output(path);
+    output.text() = std::move(page);
+    output.finish();
+    written_.insert(path.string());
+  }
+
+  [[nodiscard]] std::string list() const {
+    std::string text;
+    for (const std::string& path : written_) text += "wrote " + printable(path) + '\n';
+    return text;
+  }
+
+ private:
+  static void createDirectory(const fs::path& path) {
+    std::error_code error;
+    fs::create_directories(path, error);
+    if (error) throw Error("cannot make the directory " + path.string() + ": " + error.message());
+  }
+
+  [[nodiscard]] fs::path pathFor(const fs::path& test) const {
+    const fs::path whole = fs::absolute(test).lexically_normal();
+    const fs::path near = whole.lexically_relative(fs::current_path());
+    return (directory_ / (*near.begin() == ".." ? whole.relative_path() : near)).concat(".html");
+  }
+
+  fs::path directory_;
+  std::mutex mutex_;
+  std::set<std::string> written_;
+};
 
 }  // namespace
 
@@ -31,6 +81,11 @@ int test(const TestArguments& arguments) {
   options.onProgress = [&](std::size_t done, std::size_t total) {
     output.showProgress(static_cast<double>(done), static_cast<double>(total), "tests");
   };
+  std::optional<Pages> pages;
+  if (!arguments.reports.empty()) {
+    pages.emplace(arguments.reports);
+    options.onFailure = [&](const FailedTest& failed) { pages->write(failed); };
+  }
   const TestReport tests = runTests({arguments.paths.begin(), arguments.paths.end()}, options);
 
   std::vector<Diagnostic> errors;
@@ -40,7 +95,7 @@ int test(const TestArguments& arguments) {
   }
   output.finish();
   report(errors);
-  output.text() = toString(tests);
+  output.text() = toString(tests) + (pages ? pages->list() : "");
   output.finish();
   if (junit) {
     junit->text() = toJunit(tests);

@@ -11,6 +11,8 @@
 
 namespace x3flow {
 
+struct FailedTest;
+
 struct TestOptions {
   /// Writes the trace of each test whose other expectations hold, instead of comparing with it.
   bool update = false;
@@ -23,6 +25,8 @@ struct TestOptions {
   LoadOptions load;
   /// Told of each test that has finished, from any thread but one at a time.
   std::function<void(std::size_t done, std::size_t total)> onProgress;
+  /// Told of each test that fails, on the thread that ran it. An Error that it throws becomes the test's.
+  std::function<void(const FailedTest&)> onFailure;
 };
 
 struct TestFailure {
@@ -44,6 +48,31 @@ struct TestResult {
   /// If its trace was written: how many events that holds.
   std::optional<std::size_t> tracedEvents;
   double seconds = 0;
+};
+
+/// What a field should be from one frame to another.
+struct ExpectedValue {
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+  Value value;
+};
+
+/// The first failure that concerns a field, and all that the test says about that field.
+struct Mismatch {
+  AnyField field;
+  std::uint64_t frame = 0;
+  /// Of a list: the first that differs.
+  std::size_t element = 0;
+  /// Its `expect` lines, and the events in the trace that are written as numbers.
+  std::vector<ExpectedValue> expectations, traced;
+};
+
+struct FailedTest {
+  const TestResult& result;
+  /// With the test's events, to be rewound and played again.
+  Playback& playback;
+  std::uint64_t lastFrame = 0;
+  std::optional<Mismatch> mismatch;
 };
 
 struct UnfiredRoute {

@@ -1,0 +1,238 @@
+#include "exporters/report/cascades.hpp"
+
+#include "exporters/report/chains.hpp"
+
+#include <numeric>
+
+namespace x3flow::page {
+namespace {
+
+constexpr std::size_t mostEdges = 10'000;
+constexpr std::size_t mostCauses = 100'000;
+constexpr std::size_t effortForChains = 1'000'000;
+/// For all lanes and ROUTEs together.
+constexpr std::size_t mostRuns = 1'000'000;
+
+using Runs = std::vector<std::pair<Frame, Frame>>;
+
+/// Sorted runs, joined where at most `gap` frames lie between them.
+void join(Runs& runs, Frame gap) {
+  std::size_t kept = 0;
+  for (const auto& run : runs) {
+    if (kept > 0 && run.first <= runs[kept - 1].second + gap + 1) {
+      runs[kept - 1].second = std::max(runs[kept - 1].second, run.second);
+    } else {
+      runs[kept++] = run;
+    }
+  }
+  runs.resize(kept);
+}
+
+std::string_view kindOf(const SceneGraph& graph, const Lane& lane) {
+  const FieldInfo& info = graph.info(lane.ref);
+  const auto runs = lane.events.runs();
+  const bool isReal = scalarOf(info.type) == Scalar::Float || scalarOf(info.type) == Scalar::Double;
+  const bool isInstant =
+      info.type == FieldType::SFTime &&
+      std::all_of(runs.begin(), runs.end(), [](const auto& it) { return it.first == it.second; });
+  if (isReal && !isInstant) return "curve";
+  const Role role = roleOf(graph.typeOf(lane.ref.node));
+  return role == Role::timer || role == Role::sensor ? nameOf(role) : "discrete";
+}
+
+class CascadeWriter {
+ public:
+  CascadeWriter(const Wiring& wiring, const Survey& survey, Notes& notes)
+      : graph_(wiring.graph),
+        survey_(survey),
+        notes_(notes),
+        connections_(connectionsOf(wiring.program)),
+        edgeOf_(connections_.size(), none),
+        routes_(graph_),
+        chains_(wiring, survey.history, effortForChains) {
+    for (const Connection& connection : connections_) {
+      if (connection.rejected == nullptr && !graph_.forwardsOf(connection.to).empty() &&
+          (connection.route == none || graph_.routes[connection.route].kind != Route::Kind::share))
+        intoForwarded_.emplace(connection.to.key(), &connection);
+    }
+  }
+
+  std::string write(List<Lane> lanes) {
+    chooseEdges(lanes);
+    runsInSet_ = mostRuns / (1 + lanes.size() + routes_.edges.size());
+    auto waiting = static_cast<std::size_t>(
+        std::count_if(lanes.begin(), lanes.end(), [](const Lane& it) { return it.events.first(); }));
+    const std::string lanesJson = arrayOf(lanes, [&](const Lane& lane) {
+      // Most fields need far less than their part, so one may take several.
+      const std::size_t share = 8 * chains_.effortLeft() / (waiting + 7);
+      if (lane.events.first()) --waiting;
+      return laneJson(lane, share);
+    });
+    const std::string edges = arrayOf(routes_.edges, [&](const auto& it) { return edgeJson(it); });
+    addNotes();
+    return fmt::format(
+        R"("lanes":{},"edges":{},"nodes":{},"ports":{},"frameSets":{},"series":{},"causes":{})", lanesJson,
+        edges, arrayOf(routes_.vertices, [&](const auto& it) { return nodeJson(it); }),
+        arrayOf(routes_.ports, portJson), frameSets_.json(), series_.json(), causes_.json());
+  }
+
+ private:
+  std::uint32_t edgeOf(std::size_t connection) {
+    if (edgeOf_[connection] == none) edgeOf_[connection] = routes_.add(connections_[connection]);
+    return edgeOf_[connection];
+  }
+
+  /// Of too many: the broken ones, and then those that lead to the lanes.
+  void chooseEdges(List<Lane> lanes) {
+    std::vector<std::size_t> order(connections_.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (order.size() > mostEdges) {
+      std::vector<FieldRef> fields;
+      for (const Lane& lane : lanes) fields.push_back(lane.ref);
+      const std::vector<bool> leadsThere = reach(graph_, connections_, fields, Direction::upstream);
+      std::stable_partition(order.begin(), order.end(), [&](std::size_t i) { return leadsThere[i]; });
+      std::stable_partition(order.begin(), order.end(),
+                            [&](std::size_t i) { return connections_[i].kind == Connection::Kind::broken; });
+      order.resize(mostEdges);
+    }
+    for (const std::size_t connection : order) edgeOf(connection);
+  }
+
+  std::uint32_t frameSet(List<std::pair<Frame, Frame>> exact) {
+    Runs runs(exact.begin(), exact.end());
+    for (Frame gap = 1; runs.size() > runsInSet_; gap *= 2) {
+      join(runs, gap);
+      longestGap_ = std::max(longestGap_, gap);
+    }
+    Frame last = 0;
+    return frameSets_.add(arrayOf(runs, [&](const auto& run) {
+      return fmt::format("{},{}", run.first - std::exchange(last, run.second), run.second - run.first);
+    }));
+  }
+
+  List<std::pair<Frame, Frame>> firingsOf(const Connection& connection) {
+    if (connection.rejected != nullptr) return {};
+    if (connection.route != none) return survey_.history.sent(connection.from).runs();
+    // An IS forwards whatever is sent to its field.
+    const std::uint64_t key = connection.from.key();
+    const auto [entry, isNew] = arrivals_.try_emplace(key);
+    Runs& runs = entry->second;
+    if (!isNew) return runs;
+    const auto add = [&](List<std::pair<Frame, Frame>> more) {
+      runs.insert(runs.end(), more.begin(), more.end());
+    };
+    if (const auto played = survey_.played.find(key); played != survey_.played.end())
+      add(played->second.runs());
+    for (auto [into, end] = intoForwarded_.equal_range(key); into != end; ++into)
+      add(firingsOf(*into->second));
+    std::sort(runs.begin(), runs.end());
+    join(runs, 0);
+    return runs;
+  }
+
+  [[nodiscard]] std::string lineOf(Place place) const {
+    Location location = graph_.sources.lineOf(place);
+    location.file = std::filesystem::path(location.file).filename().string();
+    return stringOf(toString(location));
+  }
+
+  std::string edgeJson(const RouteGraph::Edge& edge) {
+    const Connection& connection = edge.connection;
+    return fmt::format(R"({{"from":{},"to":{},"kind":"{}","isInCycle":{},"line":{},"fault":{},"fired":{}}})",
+                       edge.from, edge.to, nameOf(connection.kind), connection.isInCycle,
+                       lineOf(connection.place), stringOf(edge.fault), frameSet(firingsOf(connection)));
+  }
+
+  [[nodiscard]] std::string nodeJson(const RouteGraph::Vertex& vertex) const {
+    const bool exists = vertex.node != NodeId::null;
+    return fmt::format(R"({{"name":{},"type":{},"role":"{}","line":{}}})",
+                       stringOf(exists ? graph_.pathOf(vertex.node) : vertex.name), stringOf(vertex.type),
+                       nameOf(vertex.role), exists ? lineOf(graph_[vertex.node].place) : R"("")");
+  }
+
+  static std::string portJson(const RouteGraph::Port& port) {
+    return fmt::format(R"({{"node":{},"name":{},"isMissing":{}}})", port.vertex, stringOf(port.name),
+                       port.isMissing);
+  }
+
+  /// Chains are lists that share their tails. Returns the head.
+  std::uint32_t addChain(const ChainSpan& span) {
+    std::uint32_t next = none;
+    for (std::size_t i = span.chain.size(); i-- > 0;) {
+      const Cause& cause = span.chain[i];
+      const std::string_view how = cause.wire != nullptr     ? "routed"
+                                   : cause.source == nullptr ? "own"
+                                   : cause.source->isSensed  ? "sensed"
+                                                             : "played";
+      next = causes_.add(fmt::format(
+          R"({{"port":{},"how":"{}","edge":{},"frame":{},"isRelative":{},"cuts":{},"skipsRounds":{},"next":{}}})",
+          routes_.add(cause.field), how,
+          indexOrNull(cause.wire != nullptr ? edgeOf(cause.wire->position) : none),
+          span.advances[i] ? span.first - cause.frame : cause.frame, bool{span.advances[i]},
+          arrayOf(cause.cuts, [&](const Wire* it) { return std::to_string(edgeOf(it->position)); }),
+          cause.skipsRounds, indexOrNull(next)));
+    }
+    return next;
+  }
+
+  std::string laneJson(const Lane& lane, std::size_t share) {
+    std::vector<ChainSpan> spans;
+    if (causes_.size() < mostCauses) spans = chains_.of(lane.ref, lane.events, share);
+    std::vector<std::array<Frame, 3>> chains;
+    for (const ChainSpan& span : spans) {
+      if (causes_.size() >= mostCauses) break;
+      const std::uint32_t head = addChain(span);
+      // Only frames with events are asked about, so a span may cover those between.
+      if (!chains.empty() && chains.back()[2] == head) {
+        chains.back()[1] = span.last;
+      } else {
+        chains.push_back({span.first, span.last, head});
+      }
+    }
+    const FieldType type = graph_.info(lane.ref).type;
+    return fmt::format(
+        R"({{"port":{},"type":"{}","kind":"{}","element":{},"events":{},"values":{},"chains":{}}})",
+        routes_.add(lane.ref), nameOf(type), kindOf(graph_, lane),
+        isMultiple(type) && lane.values.isNumeric() ? std::to_string(lane.element) : "null",
+        frameSet(lane.events.runs()), series_.add(lane.values.json()),
+        arrayOf(chains, [](const auto& it) { return fmt::format("[{}]", fmt::join(it, ",")); }));
+  }
+
+  void addNotes() {
+    if (routes_.edges.size() < connections_.size()) {
+      notes_.push_back(
+          fmt::format("The graph has {} of {} ROUTEs and IS, first those that lead to the timeline's fields.",
+                      routes_.edges.size(), connections_.size()));
+    }
+    if (!chains_.isComplete() || causes_.size() >= mostCauses)
+      notes_.emplace_back("Some events are without their chain of causes; `x3flow why` gives any.");
+    if (longestGap_ > 0) {
+      notes_.push_back(fmt::format(
+          "Where a field or ROUTE has very many events, pauses of up to {} frames are drawn as events too.",
+          longestGap_));
+    }
+  }
+
+  const SceneGraph& graph_;
+  const Survey& survey_;
+  Notes& notes_;
+  const std::vector<Connection> connections_;
+  /// By connection.
+  std::vector<std::uint32_t> edgeOf_;
+  RouteGraph routes_;
+  Chains chains_;
+  /// By the key of a field that IS forwards.
+  std::unordered_multimap<std::uint64_t, const Connection*> intoForwarded_;
+  std::unordered_map<std::uint64_t, Runs> arrivals_;
+  Table frameSets_, series_, causes_;
+  std::size_t runsInSet_ = 0;
+  Frame longestGap_ = 0;
+};
+
+}  // namespace
+
+std::string cascadesJson(const Wiring& wiring, const Survey& survey, List<Lane> lanes, Notes& notes) {
+  return CascadeWriter(wiring, survey, notes).write(lanes);
+}
+
+}  // namespace x3flow::page
