@@ -1,20 +1,18 @@
-option(X3FLOW_REPORT "Build the page of `x3flow report`, if npm is there to fetch its libraries" ON)
-find_program(X3FLOW_NPM npm)
+option(X3FLOW_REPORT "Build the page of `x3flow report`, whose libraries come from npm" ON)
+set(X3FLOW_PAGE_STAGE ${PROJECT_BINARY_DIR}/page CACHE INTERNAL "Where the page's packages are installed")
 
-set(embedded ${CMAKE_CURRENT_BINARY_DIR}/report_page.cpp)
-if(X3FLOW_REPORT AND X3FLOW_NPM)
+if(X3FLOW_REPORT)
+  set(embedded ${CMAKE_CURRENT_BINARY_DIR}/report_page.cpp)
   file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS page/*)
-  add_custom_command(OUTPUT ${embedded} ${CMAKE_CURRENT_BINARY_DIR}/page.html
-    COMMAND ${CMAKE_COMMAND} -DNPM=${X3FLOW_NPM} -P ${CMAKE_CURRENT_SOURCE_DIR}/build_page.cmake
-    DEPENDS ${page_sources} build_page.cmake stage_page.cmake report_page.cpp.in
+  add_custom_command(OUTPUT ${X3FLOW_PAGE_STAGE}/bundled.html ${embedded}
+    COMMAND ${CMAKE_COMMAND} -DSTAGE=${X3FLOW_PAGE_STAGE} -DWITH_CHECKS=${X3FLOW_BUILD_TESTS}
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/build_page.cmake
+    DEPENDS ${page_sources} build_page.cmake report_page.cpp.in
     COMMENT "Bundling the report's page"
     VERBATIM)
 else()
-  if(X3FLOW_REPORT)
-    message(WARNING "npm was not found, so `x3flow report` will not work; -DX3FLOW_REPORT=OFF accepts that")
-  endif()
-  set(PAGE "")
   set(embedded ${CMAKE_CURRENT_BINARY_DIR}/no_report_page.cpp)
+  set(PAGE "")
   configure_file(report_page.cpp.in ${embedded} @ONLY)
 endif()
 

@@ -1,4 +1,4 @@
-// The little that writing the page's data needs. page/data.ts describes that data.
+// The little that writing the page's data needs. page/src/data.ts describes that data.
 #pragma once
 
 #include "exporters/graph/route_graph.hpp"

@@ -1,7 +1,6 @@
 #include "exporters/report/parts.hpp"
 
 #include "engine/world_state.hpp"
-#include "nodes/hanim/deformer.hpp"
 
 #include <boost/container_hash/hash.hpp>
 #include <glm/gtc/type_ptr.hpp>
@@ -20,11 +19,6 @@ NodeId nodeIn(const Fields& fields, NodeId node, std::string_view field) {
       !fields.graph().typeOf(node).find(field))
     return NodeId::null;
   return fields.graph().standsFor(fields.get<NodeId>(node, field));
-}
-
-std::size_t skinSizeOf(const Fields& fields, NodeId humanoid) {
-  const auto points = vectorsIn(fields.graph(), nodeIn(fields, humanoid, "skinCoord"));
-  return points ? fields.read(fields.tap(*points)).size() : 0;
 }
 
 void addTriangles(const Fields& fields, NodeId geometry, std::size_t pointCount,
@@ -69,6 +63,10 @@ std::vector<std::size_t> identitiesOf(List<Instance> instances) {
 
 const Fields& Parts::fields() const { return WorldState::of(world_).run->fields; }
 
+List<Vec3f> Parts::skinOf(NodeId humanoid) const {
+  return world_.get(world_.field<List<Vec3f>>(humanoid, "@skin"));
+}
+
 bool Parts::update() {
   const bool isRegrouped = instances_.update();
   if (std::exchange(revision_, fields().revision()) != revision_ || isRegrouped) boxes_.clear();
@@ -93,7 +91,7 @@ bool Parts::joinSkin(NodeId shape, NodeId humanoid, Part& skin) const {
   if (coord == NodeId::null || coord != nodeIn(fields(), humanoid, "skinCoord")) return false;
   // USE may repeat a mesh without end.
   if (skin.spacing == 1 && skin.indices.size() < 12 * mostSkinPoints)
-    addTriangles(fields(), geometry, skinSizeOf(fields(), humanoid), skin.indices);
+    addTriangles(fields(), geometry, skinOf(humanoid).size(), skin.indices);
   return true;
 }
 
@@ -115,7 +113,7 @@ void Parts::list() {
     const bool isLeaf = i + 1 == instances.size() || instances[i + 1].parent != i;
     if (isStandard(type, "HAnimHumanoid")) {
       above = {static_cast<std::uint32_t>(parts_.size())};
-      const std::size_t size = skinSizeOf(fields(), node);
+      const std::size_t size = skinOf(node).size();
       parts_.push_back({Kind::skeleton, identities[i], i});
       parts_.push_back({.kind = Kind::skin,
                         .identity = ~identities[i],
@@ -165,7 +163,7 @@ void Parts::place(const Part& part, std::vector<glm::vec3>& points) {
         add(joint, toVector(fields().get<Vec3f>(instances_.all()[joint].node, "center")));
       break;
     case Kind::skin: {
-      const List<Vec3f> skin = world_.get(world_.field<List<Vec3f>>(node, "@skin"));
+      const List<Vec3f> skin = skinOf(node);
       for (std::size_t i = 0; i < skin.size(); i += part.spacing) add(part.instance, toVector(skin[i]));
       break;
     }

@@ -44,6 +44,7 @@ class Parts {
   };
 
   [[nodiscard]] const Fields& fields() const;
+  [[nodiscard]] List<Vec3f> skinOf(NodeId humanoid) const;
   void list();
   /// Adds the Shape's triangles to the skin, if it is made of the skin's points.
   bool joinSkin(NodeId shape, NodeId humanoid, Part& skin) const;

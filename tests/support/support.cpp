@@ -150,9 +150,11 @@ std::string numbered(std::string_view text, int number) {
   return result;
 }
 
-Outcome command(const std::vector<std::string>& arguments) {
+Outcome command(const std::vector<std::string>& arguments) { return runProgram(X3FLOW_COMMAND, arguments); }
+
+Outcome runProgram(const std::string& program, const std::vector<std::string>& arguments) {
   std::vector<std::string> words = arguments;
-  words.insert(words.begin(), X3FLOW_COMMAND);
+  words.insert(words.begin(), program);
   std::vector<char*> argv(words.size() + 1);
   std::transform(words.begin(), words.end(), argv.begin(), [](std::string& word) { return word.data(); });
 
@@ -164,7 +166,7 @@ Outcome command(const std::vector<std::string>& arguments) {
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, (folder / "err").c_str(), O_WRONLY | O_CREAT,
                                    0600);
   pid_t child = 0;
-  REQUIRE(posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ) == 0);
+  REQUIRE(posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ) == 0);
   posix_spawn_file_actions_destroy(&actions);
   int status = 0;
   waitpid(child, &status, 0);

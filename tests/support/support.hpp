@@ -78,6 +78,8 @@ struct Outcome {
   std::string err;
 };
 
+/// A name without a directory is looked for in PATH.
+Outcome runProgram(const std::string& program, const std::vector<std::string>& arguments);
 /// Runs `x3flow` with these arguments.
 Outcome command(const std::vector<std::string>& arguments);
 

@@ -33,16 +33,23 @@ class Pages {
 
   /// From any thread.
   void write(const FailedTest& test) {
-    std::string page = toReport(test.playback, {.lastFrame = test.lastFrame, .test = &test});
+    const std::string page = toReport(test.playback, {.lastFrame = test.lastFrame, .test = &test});
     const fs::path path = pathFor(test.result.path);
     refuseToOverwrite(test.playback.world.scene().files(), path.string());
-    // An interrupt removes only one unfinished file.
-    const std::scoped_lock lock(mutex_);
     createDirectory(path.parent_path());
-    Output output(path);
-    output.text() = std::move(page);
-    output.finish();
+    AtomicFile file(path);
+    file.write(page);
+    file.commit();
+    const std::scoped_lock lock(mutex_);
     written_.insert(path.string());
+  }
+
+  /// A page from an earlier run would show a failure that is gone.
+  void removeStale(const TestReport& tests) const {
+    for (const TestResult& result : tests.results) {
+      const fs::path path = pathFor(result.path);
+      if (!written_.contains(path.string())) fs::remove(path);
+    }
   }
 
   [[nodiscard]] std::string list() const {
@@ -93,6 +100,7 @@ int test(const TestArguments& arguments) {
   for (const TestResult& result : tests.results) {
     if (result.error && said.insert(toString(*result.error)).second) errors.push_back(*result.error);
   }
+  if (pages) pages->removeStale(tests);
   output.finish();
   report(errors);
   output.text() = toString(tests) + (pages ? pages->list() : "");

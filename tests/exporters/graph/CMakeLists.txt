@@ -1,0 +1,10 @@
+add_executable(graph_test dot_test.cpp)
+target_link_libraries(graph_test PRIVATE test_support x3flow_exporters)
+add_dependencies(graph_test x3flow_command)
+
+find_program(X3FLOW_DOT dot)
+if(X3FLOW_DOT)
+  doctest_discover_tests(graph_test)
+else()
+  doctest_discover_tests(graph_test PROPERTIES DISABLED ON)
+endif()

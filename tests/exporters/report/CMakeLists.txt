@@ -1,0 +1,20 @@
+add_executable(report_test report_test.cpp)
+target_link_libraries(report_test PRIVATE test_support x3flow_exporters simdjson::simdjson)
+add_dependencies(report_test x3flow_command)
+doctest_discover_tests(report_test)
+
+if(X3FLOW_REPORT)
+  # Beside the packages that it imports.
+  configure_file(page_test.ts ${X3FLOW_PAGE_STAGE}/test/page_test.ts COPYONLY)
+  find_program(X3FLOW_NPM npm)
+  find_program(X3FLOW_CHROMIUM NAMES chromium chromium-browser google-chrome)
+  add_test(NAME report_page COMMAND ${X3FLOW_NPM} test --silent WORKING_DIRECTORY ${X3FLOW_PAGE_STAGE})
+  set_property(TEST report_page PROPERTY ENVIRONMENT
+    X3FLOW=$<TARGET_FILE:x3flow_command> SCENES=${PROJECT_SOURCE_DIR}/scenes CHROMIUM=${X3FLOW_CHROMIUM})
+  if(NOT X3FLOW_NPM OR NOT X3FLOW_CHROMIUM)
+    set_property(TEST report_page PROPERTY DISABLED ON)
+  endif()
+else()
+  add_test(NAME report_without_page COMMAND x3flow_command report ${PROJECT_SOURCE_DIR}/scenes/door.x3dv -o door.html)
+  set_property(TEST report_without_page PROPERTY PASS_REGULAR_EXPRESSION "built without the report's page")
+endif()

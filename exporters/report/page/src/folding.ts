@@ -1,0 +1,46 @@
+// A graph of thousands of nodes cannot be read, so nodes that play the same part share a box: those of one type
+// that are fed by the same boxes. A character's interpolators become one box for each animation.
+import type { NodeData } from "./data";
+import { groupBy } from "./lists";
+import type { Edge } from "./run";
+
+const mostBoxes = 48;
+const mostLinks = 150;
+
+/** A number for each node; those with the same share a box. */
+type Colouring = Map<NodeData, number>;
+
+function colour(nodes: NodeData[], keyOf: (node: NodeData) => unknown): Colouring {
+  const groups = [...groupBy(nodes, keyOf).values()];
+  return new Map(groups.flatMap((group, index) => group.map((node) => [node, index] as const)));
+}
+
+const boxCount = (colouring: Colouring) => new Set(colouring.values()).size;
+
+/** The finest grouping that fits. The nodes of `apart` each get a box in any case. */
+export function fold(edges: Edge[], apart: Set<NodeData>): NodeData[][] {
+  const nodes = [...new Set(edges.flatMap((edge) => [edge.from.node, edge.to.node]))];
+  const into = groupBy(edges, (edge) => edge.to.node);
+  let best = colour(nodes, (node) => node.role);
+
+  /** Splits the boxes by this key, if that makes more of them and they still fit. */
+  const refine = (keyOf: (node: NodeData, index: number) => string | number): boolean => {
+    const keys = new Map(nodes.map((node, index) => [node, `${best.get(node)} ${keyOf(node, index)}`]));
+    const finer = colour(nodes, (node) => keys.get(node));
+    const links = new Set(edges.map((edge) => `${finer.get(edge.from.node)} ${finer.get(edge.to.node)}`));
+    if (boxCount(finer) === boxCount(best) || boxCount(finer) > mostBoxes || links.size > mostLinks)
+      return false;
+    best = finer;
+    return true;
+  };
+  const sourcesOf = (node: NodeData) =>
+    [...new Set(into.get(node)?.map((edge) => best.get(edge.from.node)))].sort().join();
+
+  if (!refine((_, index) => index)) {
+    refine((node) => node.type);
+    for (const role of ["timer", "sensor", "script"])
+      refine((node, index) => (node.role === role ? index : ""));
+    while (refine(sourcesOf));
+  }
+  return [...groupBy(nodes, (node) => (apart.has(node) ? node : best.get(node))).values()];
+}
