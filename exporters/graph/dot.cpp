@@ -106,7 +106,7 @@ class DotWriter {
     const RouteGraph::Vertex& vertex = routes_.vertices[index];
     line(depth, R"(n{} [label=<<table border="0" cellborder="1" cellspacing="0" cellpadding="4" color="{}">)",
          index, vertex.node == NodeId::null ? faultColour : "#9aa4b2");
-    line(depth + 1, R"(<tr><td port="node" bgcolor="{}">{}</td></tr>)",
+    line(depth + 1, R"(<tr><td port="head" bgcolor="{}">{}</td></tr>)",
          fills[static_cast<std::size_t>(vertex.role)], titleOf(vertex.name, vertex.type));
     for (const std::uint32_t id : vertex.ports) {
       const RouteGraph::Port& port = routes_.ports[id];
@@ -122,7 +122,7 @@ class DotWriter {
 
   [[nodiscard]] std::string endOf(std::uint32_t id) const {
     const RouteGraph::Port& port = routes_.ports[id];
-    return port.name.empty() ? fmt::format("n{}:node", port.vertex) : fmt::format("n{}:p{}", port.vertex, id);
+    return port.name.empty() ? fmt::format("n{}:head", port.vertex) : fmt::format("n{}:p{}", port.vertex, id);
   }
 
   void writeEdge(const RouteGraph::Edge& edge) {

@@ -130,11 +130,7 @@ class CascadeWriter {
     return runs;
   }
 
-  [[nodiscard]] std::string lineOf(Place place) const {
-    Location location = graph_.sources.lineOf(place);
-    location.file = std::filesystem::path(location.file).filename().string();
-    return stringOf(toString(location));
-  }
+  [[nodiscard]] std::string lineOf(Place place) const { return shortly(graph_.sources.lineOf(place)); }
 
   std::string edgeJson(const RouteGraph::Edge& edge) {
     const Connection& connection = edge.connection;
@@ -160,6 +156,10 @@ class CascadeWriter {
     std::uint32_t next = none;
     for (std::size_t i = span.chain.size(); i-- > 0;) {
       const Cause& cause = span.chain[i];
+      // That a node sent what its ROUTE carried goes without saying.
+      if (cause.wire == nullptr && cause.source == nullptr && cause.cuts.empty() && !cause.skipsRounds &&
+          i > 0 && next != none)
+        continue;
       const std::string_view how = cause.wire != nullptr     ? "routed"
                                    : cause.source == nullptr ? "own"
                                    : cause.source->isSensed  ? "sensed"

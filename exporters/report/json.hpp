@@ -16,6 +16,12 @@ inline std::string stringOf(std::string_view text) {
   return json;
 }
 
+/// Without its directory.
+inline std::string shortly(Location location) {
+  location.file.erase(0, location.file.rfind('/') + 1);
+  return stringOf(toString(location));
+}
+
 /// `write` gives the JSON of one item.
 template <class Items, class Write>
 std::string arrayOf(const Items& items, const Write& write) {

@@ -6,7 +6,7 @@ namespace x3flow {
 namespace page {
 namespace {
 
-/// Of findings, of failures and of expectations.
+/// Of each kind of finding, of failures and of expectations.
 constexpr std::size_t mostListed = 500;
 
 template <class Item>
@@ -16,17 +16,28 @@ List<Item> firstFew(const std::vector<Item>& all, std::string_view what, Notes& 
   return List<Item>(all).first(std::min(all.size(), mostListed));
 }
 
-std::string findingJson(const Finding& finding) {
-  return fmt::format(R"({{"kind":"{}","isFault":{},"location":{},"message":{},"fix":{}}})",
-                     nameOf(finding.problem), finding.isFault, stringOf(toString(finding.location)),
-                     stringOf(finding.message), stringOf(finding.fix));
+std::string findingJson(const Finding* finding) {
+  return fmt::format(R"({{"location":{},"message":{},"fix":{}}})", shortly(finding->location),
+                     stringOf(finding->message), stringOf(finding->fix));
+}
+
+/// By kind and with the faults first, so that thousands of one kind hide no other.
+std::string findingsJson(const std::vector<Finding>& findings) {
+  std::map<std::pair<bool, Problem>, std::vector<const Finding*>> kinds;
+  for (const Finding& finding : findings) kinds[{!finding.isFault, finding.problem}].push_back(&finding);
+  return arrayOf(kinds, [](const auto& kind) {
+    const List<const Finding*> all = kind.second;
+    return fmt::format(R"({{"kind":"{}","isFault":{},"count":{},"first":{}}})", nameOf(all[0]->problem),
+                       all[0]->isFault, all.size(),
+                       arrayOf(all.first(std::min(all.size(), mostListed)), findingJson));
+  });
 }
 
 std::string failureJson(const TestFailure& failure) {
   std::string explanation;
   appendJson(explanation, toString(failure.explanation, ""));
-  return fmt::format(R"({{"location":{},"message":{},"explanation":{}}})",
-                     stringOf(toString(failure.location)), stringOf(failure.message), explanation);
+  return fmt::format(R"({{"location":{},"message":{},"explanation":{}}})", shortly(failure.location),
+                     stringOf(failure.message), explanation);
 }
 
 std::string mismatchJson(const Mismatch& mismatch, const Lane& lane, const Scene& scene, Notes& notes) {
@@ -88,7 +99,7 @@ std::string reportData(Playback& playback, const ReportOptions& options) {
                   playback.fps(), options.lastFrame);
   json += cascadesJson(wiring, survey, lanes.all(), notes);
   json += R"(,"motion":)" + motion.json(notes);
-  json += R"(,"findings":)" + arrayOf(firstFew(findings, "findings", notes), findingJson);
+  json += R"(,"findings":)" + findingsJson(findings);
   json +=
       R"(,"test":)" + (options.test != nullptr ? testJson(*options.test, lanes.all(), scene, notes) : "null");
   return json + R"(,"notes":)" + arrayOf(notes, page::stringOf) + '}';

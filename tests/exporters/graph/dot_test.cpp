@@ -87,7 +87,8 @@ TEST_CASE("PROTO instances and Inlines are clusters, which nest") {
     }
     DEF Clock TimeSensor { } DEF First Mover { }
     ROUTE Clock.fraction_changed TO First.go)");
-  const Scene scene = load(folder.write("outer.x3dv", "#X3D V4.0 utf8\nDEF Room Inline { url \"inner.x3dv\" }"));
+  const Scene scene =
+      load(folder.write("outer.x3dv", "#X3D V4.0 utf8\nDEF Room Inline { url \"inner.x3dv\" }"));
   const std::string svg = drawn(scene);
   CHECK(countOf(svg, R"(class="cluster")") == 2);
   CHECK(countOf(svg, R"(class="edge is")") == 1);
@@ -100,8 +101,8 @@ TEST_CASE("names stay text in the graph") {
   const auto drawnWith = [](const std::string& name) {
     return drawn(sceneOf("<X3D version='4.0'><Scene><Transform DEF='A'/><Transform DEF='" + name +
                          "'/><ROUTE fromNode='A' fromField='scale' toNode='" + name +
-                         "' toField='scale'/><ROUTE fromNode='A' fromField='scale' toNode='A' toField='" + name +
-                         "'/></Scene></X3D>"));
+                         "' toField='scale'/><ROUTE fromNode='A' fromField='scale' toNode='A' toField='" +
+                         name + "'/></Scene></X3D>"));
   };
   CHECK(shows(drawnWith("&lt;img src=\"x\"/>&amp;lt;"), "&lt;img src=&quot;x&quot;/&gt;&amp;lt;"));
   CHECK(shows(drawnWith(R"(\N\G\l\)"), R"(\N\G\l\)"));

@@ -56,6 +56,7 @@ async function scrubTo(page: Page, frame: number): Promise<void> {
 test("one cursor drives the timeline, the graph and the 3D view", () =>
   visit(report(door, "--events", join(SCENES, "door.events"), "--until", "6"), async (page) => {
     assert.equal(await page.locator(".wire").count(), 4);
+    await scrubTo(page, 10);
     assert.equal(await page.locator(".wire.lit").count(), 0);
     const shut = await page.locator("#motion").screenshot();
     await scrubTo(page, 90);
@@ -81,7 +82,7 @@ test("one cursor drives the timeline, the graph and the 3D view", () =>
       "Goal.value_changed",
       "Door.translation",
     ]);
-    assert.match((await page.textContent("details")) ?? "", /three [\d.]+\s+The MIT License/);
+    assert.match((await page.textContent("#licences")) ?? "", /three [\d.]+\s+The MIT License/);
   }));
 
 test("a scene's names and strings stay text, and its faults are listed", () => {
@@ -116,11 +117,11 @@ test("a large graph stacks like nodes, and unfolds the chain of an event", () =>
   write("many.x3dv", `#X3D V4.0 utf8\nDEF Clock TimeSensor { loop TRUE }\n${movers.join("\n")}`);
   return visit(report("many.x3dv", "--until", "1"), async (page) => {
     const titles = () => page.locator(".box .title").allTextContents();
-    assert.deepEqual(await titles(), ["Clock", "500 nodes", "500 nodes"]);
+    assert.deepEqual(await titles(), ["Clock", "P0 +499", "T0 +499"]);
     assert((await page.locator(".lane").count()) < 30);
     await page.locator(".box", { hasText: "Transform" }).click();
     await laneOf(page, "T2.translation").locator(".label").click();
-    assert.deepEqual((await titles()).sort(), ["499 nodes", "499 nodes", "Clock", "P2", "T2"]);
+    assert.deepEqual((await titles()).sort(), ["Clock", "P0 +498", "P2", "T0 +498", "T2"]);
   });
 });
 

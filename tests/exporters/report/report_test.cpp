@@ -20,7 +20,9 @@ class Data {
   [[nodiscard]] Json at(std::string_view pointer) const { return root_.at_pointer(pointer); }
   [[nodiscard]] std::string text(std::string_view pointer) const { return simdjson::minify(at(pointer)); }
   /// The item of a table that `index` refers to.
-  [[nodiscard]] Json in(std::string_view table, Json index) const { return root_[table].at(std::uint64_t(index)); }
+  [[nodiscard]] Json in(std::string_view table, Json index) const {
+    return root_[table].at(std::uint64_t(index));
+  }
   [[nodiscard]] std::string nameOf(Json index) const {
     const Json port = in("ports", index);
     return std::string(in("nodes", port["node"])["name"]) + '.' + std::string(port["name"]);
@@ -42,7 +44,8 @@ class Data {
       for (Json index = span.at(2); !index.is_null(); index = in("causes", index)["next"]) {
         const Json cause = in("causes", index);
         const std::uint64_t when = cause["frame"];
-        chain += nameOf(cause["port"]) + '@' + std::to_string(bool(cause["isRelative"]) ? frame - when : when) + ' ';
+        chain += nameOf(cause["port"]) + '@' +
+                 std::to_string(bool(cause["isRelative"]) ? frame - when : when) + ' ';
       }
     }
     return chain;
@@ -134,9 +137,9 @@ TEST_CASE("a failed test's report has the first mismatch, the trace and the expe
   ScratchFolder folder;
   const std::string text = "#X3D V4.0 utf8\n" + std::string(slide);
   folder.write("slide.x3dv", text);
-  const std::string test = folder.write(
-      "slide.x3test",
-      "scene slide.x3dv\nfps 4\nuntil 3\n1 click Button\n3 expect Crate.translation 4 0 0\nsnapshot Crate.translation");
+  const std::string test = folder.write("slide.x3test",
+                                        "scene slide.x3dv\nfps 4\nuntil 3\n1 click Button\n3 expect "
+                                        "Crate.translation 4 0 0\nsnapshot Crate.translation");
   runTests({test}, {.update = true});
   std::vector<std::string> reports;
   const TestOptions options{.onFailure = [&](const FailedTest& failed) {

@@ -14,7 +14,7 @@ export interface Data {
   series: SeriesData[];
   causes: CauseData[];
   motion: { stride: number; parts: PartData[] };
-  findings: { kind: string; isFault: boolean; location: string; message: string; fix: string }[];
+  findings: FindingsData[];
   test: TestData | null;
   notes: string[];
 }
@@ -87,6 +87,14 @@ export interface PartData {
   frames: number[];
   /** Coordinates in units from the origin, less those of the pose before. Empty while the part is hidden. */
   poses: number[][];
+}
+
+/** Those of one kind. */
+export interface FindingsData {
+  kind: string;
+  isFault: boolean;
+  count: number;
+  first: { location: string; message: string; fix: string }[];
 }
 
 export interface TestData {

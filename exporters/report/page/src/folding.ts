@@ -1,10 +1,11 @@
 // A graph of thousands of nodes cannot be read, so nodes that play the same part share a box: those of one type
-// that are fed by the same boxes. A character's interpolators become one box for each animation.
+// that are fed by the same boxes.
 import type { NodeData } from "./data";
 import { groupBy } from "./lists";
 import type { Edge } from "./run";
 
-const mostBoxes = 48;
+const mostBoxes = 40;
+const mostStacks = 24;
 const mostLinks = 150;
 
 /** A number for each node; those with the same share a box. */
@@ -24,23 +25,23 @@ export function fold(edges: Edge[], apart: Set<NodeData>): NodeData[][] {
   let best = colour(nodes, (node) => node.role);
 
   /** Splits the boxes by this key, if that makes more of them and they still fit. */
-  const refine = (keyOf: (node: NodeData, index: number) => string | number): boolean => {
+  const refine = (keyOf: (node: NodeData, index: number) => string | number, most: number): boolean => {
     const keys = new Map(nodes.map((node, index) => [node, `${best.get(node)} ${keyOf(node, index)}`]));
     const finer = colour(nodes, (node) => keys.get(node));
     const links = new Set(edges.map((edge) => `${finer.get(edge.from.node)} ${finer.get(edge.to.node)}`));
-    if (boxCount(finer) === boxCount(best) || boxCount(finer) > mostBoxes || links.size > mostLinks)
-      return false;
+    if (boxCount(finer) === boxCount(best) || boxCount(finer) > most || links.size > mostLinks) return false;
     best = finer;
     return true;
   };
   const sourcesOf = (node: NodeData) =>
     [...new Set(into.get(node)?.map((edge) => best.get(edge.from.node)))].sort().join();
 
-  if (!refine((_, index) => index)) {
-    refine((node) => node.type);
+  if (!refine((_, index) => index, mostBoxes)) {
+    refine((node) => node.type, mostBoxes);
+    // Each starts a row of boxes, and only a few rows can be seen at once.
     for (const role of ["timer", "sensor", "script"])
-      refine((node, index) => (node.role === role ? index : ""));
-    while (refine(sourcesOf));
+      refine((node, index) => (node.role === role ? index : ""), Math.min(boxCount(best) + 4, mostStacks));
+    while (refine(sourcesOf, mostStacks));
   }
   return [...groupBy(nodes, (node) => (apart.has(node) ? node : best.get(node))).values()];
 }

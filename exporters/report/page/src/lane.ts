@@ -15,6 +15,9 @@ const stepped = uPlot.paths.stepped?.({ align: 1 });
 
 function lookOf(lane: Lane, component: number): uPlot.Series {
   const look = { stroke: colourOf(component, lane.values.width), width: 1.4, points: { show: false } };
+  // An axis flips whenever the angle passes zero, which would hide the angle's curve.
+  if (lane.type.endsWith("Rotation") && component < 3)
+    return { ...look, stroke: `${look.stroke}50`, width: 1 };
   if (lane.kind === "curve") return look;
   return { ...look, paths: stepped, ...(lane.type === "SFBool" && { fill: "#2563eb30" }) };
 }

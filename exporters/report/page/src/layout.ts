@@ -8,7 +8,7 @@ import type { Edge, Port } from "./run";
 export const headHeight = 34;
 export const rowHeight = 18;
 const mostRows = 12;
-const mostLetters = 34;
+const mostLetters = 28;
 
 export interface Box {
   id: string;
@@ -31,7 +31,7 @@ export interface Wire {
   path: string;
 }
 
-const pen = new OffscreenCanvas(1, 1).getContext("2d");
+const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
 if (pen) pen.font = "bold 12px system-ui, sans-serif";
 
 function shortened(text: string): string {
@@ -58,7 +58,7 @@ function boxOf(id: string, nodes: NodeData[], ports: Port[]): Box {
       isMissing: false,
     });
   const types = new Set(nodes.map((node) => node.type));
-  const title = nodes.length === 1 ? shortened(first.name) : counted(nodes.length, "node");
+  const title = shortened(first.name) + (nodes.length > 1 ? ` +${nodes.length - 1}` : "");
   const type = types.size === 1 ? shortened(first.type) : counted(types.size, "type");
   const texts = [title, type, ...rows.map((row) => row.name)];
   return {
@@ -70,7 +70,7 @@ function boxOf(id: string, nodes: NodeData[], ports: Port[]): Box {
     rowOf: new Map(fields.map(([name], row) => [name, Math.min(row, mostRows - 1)])),
     x: 0,
     y: 0,
-    width: 6 + Math.max(60, ...texts.map((text) => pen?.measureText(text).width ?? 0)),
+    width: 10 + Math.max(60, ...texts.map((text) => pen?.measureText(text).width ?? 0)),
     height: headHeight + rows.length * rowHeight,
   };
 }

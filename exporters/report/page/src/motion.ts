@@ -93,18 +93,33 @@ function layersOf(parts: Part[]): Layer[] {
   ];
 }
 
-/** Of what moves, through the whole run; if nothing does, of everything. */
-function boundsOf(parts: Part[]): Box3 {
-  const moving = parts.filter((part) => part.moves);
-  const bounds = new Box3();
+function boundsOf(poses: Float32Array[]): Box3 {
   const box = new Box3();
-  for (const part of moving.length > 0 ? moving : parts) {
-    for (const pose of part.poses) bounds.union(box.setFromArray(pose));
-  }
-  return bounds;
+  return poses.reduce((bounds, pose) => bounds.union(box.setFromArray(pose)), new Box3());
 }
 
-function floorUnder(bounds: Box3, radius: number): Object3D {
+const radiusOf = (bounds: Box3) => bounds.getSize(new Vector3()).length() / 2;
+
+/** What the camera looks at: moving humanoids, or else whatever moves, or else everything. */
+function framingOf(parts: Part[], lastFrame: number) {
+  const moving = parts.filter((part) => part.moves);
+  const bodies = moving.filter((part) => part.kind === "skeleton" || part.kind === "skin");
+  const whole = boundsOf(
+    ([bodies, moving].find((it) => it.length > 0) ?? parts).flatMap((part) => part.poses),
+  );
+  const bodiesAt = (frame: number) => boundsOf(bodies.map((part) => part.pointsAt(frame)));
+  const size = Math.max(...[0, 0.25, 0.5, 0.75, 1].map((part) => radiusOf(bodiesAt(part * lastFrame))));
+  // One that goes far would be a speck in a view of its whole way.
+  const follows = size > 0 && radiusOf(whole) > 2.5 * size;
+  return {
+    whole,
+    radius: (follows ? 1.3 * size : radiusOf(whole)) || 1,
+    centreAt: (frame: number) => (follows ? bodiesAt(frame) : whole).getCenter(new Vector3()),
+  };
+}
+
+function floorUnder(bounds: Box3): Object3D {
+  const radius = radiusOf(bounds) || 1;
   const floor = new GridHelper(2 * radius, 10, "#dfe3e9", "#dfe3e9");
   bounds.getCenter(floor.position).setY(bounds.min.y - radius / 1000);
   return floor;
@@ -133,14 +148,14 @@ export function addMotion(state: State, motion: Data["motion"]): void {
 
   const parts = motion.parts.map((part) => new Part(part, motion.stride));
   const layers = layersOf(parts);
-  const bounds = boundsOf(parts);
-  const radius = bounds.getSize(new Vector3()).length() / 2 || 1;
+  const { whole, radius, centreAt } = framingOf(parts, state.run.lastFrame);
+  let centre = centreAt(0);
   const camera = new PerspectiveCamera(30, 1, radius / 100, radius * 200);
   const controls = new OrbitControls(camera, canvas);
-  bounds.getCenter(controls.target);
+  controls.target.copy(centre);
   camera.position
     .set(0.4, 0.25, 1)
-    .setLength(3.6 * radius)
+    .setLength(3.2 * radius)
     .add(controls.target);
   controls.update();
   const lamp = new DirectionalLight("white", 1.6);
@@ -148,7 +163,7 @@ export function addMotion(state: State, motion: Data["motion"]): void {
   const scene = new Scene().add(
     lamp,
     new HemisphereLight("white", "#8892a0", 1.5),
-    floorUnder(bounds, radius),
+    floorUnder(whole),
     ...layers.map((it) => it.object),
   );
 
@@ -159,6 +174,9 @@ export function addMotion(state: State, motion: Data["motion"]): void {
     requestAnimationFrame(() => {
       isDue = false;
       for (const layer of layers) layer.pose(state.frame.value);
+      const before = centre;
+      centre = centreAt(state.frame.value);
+      for (const point of [camera.position, controls.target]) point.add(centre).sub(before);
       renderer.render(scene, camera);
       canvas.dataset.frame = String(state.frame.value);
     });

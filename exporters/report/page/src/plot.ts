@@ -55,6 +55,7 @@ export class TimePlot {
     this.plot = new uPlot(
       {
         ...this.size(),
+        pxAlign: false,
         legend: { show: false },
         cursor: { show: false },
         ...options,

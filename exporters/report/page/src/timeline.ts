@@ -5,11 +5,11 @@ import { TimePlot, timeAxis } from "./plot";
 import type { Lane } from "./run";
 import type { State } from "./state";
 
-/** What starts things comes first, then what moves, what stands still, and what has no event at all. */
+/** What starts things comes first, then what moves, what never changes, and what has no event at all. */
 function rankOf(lane: Lane): number {
   if (lane.events.isEmpty) return 3;
-  if (lane.kind !== "curve") return 0;
-  return lane.values.frames.length > 1 ? 1 : 2;
+  if (lane.values.frames.every((frame) => frame === 0)) return 2;
+  return lane.kind === "curve" ? 1 : 0;
 }
 
 function addRuler(state: State): void {
