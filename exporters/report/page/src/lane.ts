@@ -40,7 +40,7 @@ export class LaneRow {
     const label = html(
       "button",
       `label ${node.role}`,
-      html("span", "name", html("b", "", node.name), field),
+      html("span", "name", html("b", "", node.name), html("span", "field", field)),
       this.value,
     );
     label.title = `${path}\n${lane.type} of ${node.type}, ${node.line}`;
@@ -92,7 +92,7 @@ export class LaneRow {
     this.state.choose(this.lane);
   }
 
-  /** A bar under frames that all have one, and a pin for one that stands alone. */
+  /** A bar under frames that all have one, and a dot where that would be too short to see. */
   private drawEvents(plot: uPlot): void {
     const { ctx, bbox } = plot;
     const pixel = uPlot.pxRatio;
@@ -103,9 +103,10 @@ export class LaneRow {
     ctx.rect(bbox.left - 4 * pixel, 0, bbox.width + 8 * pixel, ctx.canvas.height);
     ctx.clip();
     for (const [first, last] of this.lane.events.stretches()) {
-      ctx.fillStyle = first === last ? "#0a8f3c" : "#9fd6b2";
+      const isBrief = xOf(last) - xOf(first) < 4 * pixel;
+      ctx.fillStyle = isBrief ? "#0a8f3c" : "#9fd6b2";
       ctx.beginPath();
-      if (first === last) ctx.arc(xOf(first), y - pixel, 3.5 * pixel, 0, 2 * Math.PI);
+      if (isBrief) ctx.arc(xOf(first), y - pixel, 3.5 * pixel, 0, 2 * Math.PI);
       else ctx.rect(xOf(first) - pixel, y - 1.5 * pixel, xOf(last) - xOf(first) + 2 * pixel, 3 * pixel);
       ctx.fill();
     }

@@ -51,7 +51,9 @@ export function addTimeline(state: State): void {
   const list = byId("lanes");
   const holder = byId("lane-rows");
   const unfocus = byId("unfocus");
-  const all = [...state.run.lanes].sort((a, b) => rankOf(a) - rankOf(b));
+  // A failed test has chosen its field.
+  const rank = (lane: Lane) => (lane === state.choice.value?.lane ? -1 : rankOf(lane));
+  const all = [...state.run.lanes].sort((a, b) => rank(a) - rank(b));
   let shown: Lane[] = [];
   /** By position. */
   const rows = new Map<number, LaneRow>();
