@@ -11,7 +11,7 @@ class Search {
  public:
   Search(const Wiring& wiring, const History& history) : wiring_(wiring), history_(history) {}
 
-  std::vector<Cause> run(FieldRef field, Frame frame) {
+  std::vector<Cause> run(FieldRef field, Frame frame, const std::function<bool(const Wire&)>& isFarEnough) {
     enter({field, frame});
     while (true) {
       Visit& visit = path_.back();
@@ -27,6 +27,7 @@ class Search {
       visit.cause.wire = option.wire;
       visit.cause.source = option.source;
       if (option.field.node == NodeId::null) break;
+      if (option.wire != nullptr && isFarEnough && isFarEnough(*option.wire)) break;
       enter(option);
     }
     std::vector<Cause> chain;
@@ -115,8 +116,9 @@ class Search {
 
 }  // namespace
 
-std::vector<Cause> causesOf(const Wiring& wiring, const History& history, FieldRef field, Frame frame) {
-  return Search(wiring, history).run(field, frame);
+std::vector<Cause> causesOf(const Wiring& wiring, const History& history, FieldRef field, Frame frame,
+                            const std::function<bool(const Wire&)>& isFarEnough) {
+  return Search(wiring, history).run(field, frame, isFarEnough);
 }
 
 }  // namespace x3flow

@@ -18,7 +18,8 @@ struct Cause {
   bool skipsRounds = false;
 };
 
-/// From the event back to its origin.
-std::vector<Cause> causesOf(const Wiring& wiring, const History& history, FieldRef field, Frame frame);
+/// From the event back to its origin, or to the first wire that `isFarEnough`.
+std::vector<Cause> causesOf(const Wiring& wiring, const History& history, FieldRef field, Frame frame,
+                            const std::function<bool(const Wire&)>& isFarEnough = {});
 
 }  // namespace x3flow

@@ -42,14 +42,15 @@ std::string_view kindOf(const SceneGraph& graph, const Lane& lane) {
 
 class CascadeWriter {
  public:
-  CascadeWriter(const Wiring& wiring, const Survey& survey, Notes& notes)
+  CascadeWriter(const Wiring& wiring, const Survey& survey, List<Lane> lanes, Notes& notes)
       : graph_(wiring.graph),
         survey_(survey),
+        lanes_(lanes),
         notes_(notes),
         connections_(connectionsOf(wiring.program)),
         edgeOf_(connections_.size(), none),
         routes_(graph_),
-        chains_(wiring, survey.history, effortForChains) {
+        chains_(wiring, survey.history, lanes, effortForChains) {
     for (const Connection& connection : connections_) {
       if (connection.rejected == nullptr && !graph_.forwardsOf(connection.to).empty() &&
           (connection.route == none || graph_.routes[connection.route].kind != Route::Kind::share))
@@ -57,14 +58,14 @@ class CascadeWriter {
     }
   }
 
-  std::string write(List<Lane> lanes) {
-    chooseEdges(lanes);
-    runsInSet_ = mostRuns / (1 + lanes.size() + routes_.edges.size());
+  std::string write() {
+    chooseEdges();
+    runsInSet_ = mostRuns / (1 + lanes_.size() + routes_.edges.size());
     auto waiting = static_cast<std::size_t>(
-        std::count_if(lanes.begin(), lanes.end(), [](const Lane& it) { return it.events.first(); }));
-    const std::string lanesJson = arrayOf(lanes, [&](const Lane& lane) {
-      // Most fields need far less than their part, so one may take several.
-      const std::size_t share = 8 * chains_.effortLeft() / (waiting + 7);
+        std::count_if(lanes_.begin(), lanes_.end(), [](const Lane& it) { return it.events.first(); }));
+    const std::string lanesJson = arrayOf(lanes_, [&](const Lane& lane) {
+      // Most fields need far less than their part, so one may take many.
+      const std::size_t share = 64 * chains_.effortLeft() / (waiting + 63);
       if (lane.events.first()) --waiting;
       return laneJson(lane, share);
     });
@@ -83,12 +84,12 @@ class CascadeWriter {
   }
 
   /// Of too many: the broken ones, and then those that lead to the lanes.
-  void chooseEdges(List<Lane> lanes) {
+  void chooseEdges() {
     std::vector<std::size_t> order(connections_.size());
     std::iota(order.begin(), order.end(), 0);
     if (order.size() > mostEdges) {
       std::vector<FieldRef> fields;
-      for (const Lane& lane : lanes) fields.push_back(lane.ref);
+      for (const Lane& lane : lanes_) fields.push_back(lane.ref);
       const std::vector<bool> leadsThere = reach(graph_, connections_, fields, Direction::upstream);
       std::stable_partition(order.begin(), order.end(), [&](std::size_t i) { return leadsThere[i]; });
       std::stable_partition(order.begin(), order.end(),
@@ -156,10 +157,6 @@ class CascadeWriter {
     std::uint32_t next = none;
     for (std::size_t i = span.chain.size(); i-- > 0;) {
       const Cause& cause = span.chain[i];
-      // That a node sent what its ROUTE carried goes without saying.
-      if (cause.wire == nullptr && cause.source == nullptr && cause.cuts.empty() && !cause.skipsRounds &&
-          i > 0 && next != none)
-        continue;
       const std::string_view how = cause.wire != nullptr     ? "routed"
                                    : cause.source == nullptr ? "own"
                                    : cause.source->isSensed  ? "sensed"
@@ -215,6 +212,7 @@ class CascadeWriter {
 
   const SceneGraph& graph_;
   const Survey& survey_;
+  List<Lane> lanes_;
   Notes& notes_;
   const std::vector<Connection> connections_;
   /// By connection.
@@ -232,7 +230,7 @@ class CascadeWriter {
 }  // namespace
 
 std::string cascadesJson(const Wiring& wiring, const Survey& survey, List<Lane> lanes, Notes& notes) {
-  return CascadeWriter(wiring, survey, notes).write(lanes);
+  return CascadeWriter(wiring, survey, lanes, notes).write();
 }
 
 }  // namespace x3flow::page

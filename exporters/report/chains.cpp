@@ -1,7 +1,5 @@
 #include "exporters/report/chains.hpp"
 
-#include <unordered_set>
-
 namespace x3flow::page {
 namespace {
 
@@ -22,6 +20,17 @@ std::optional<ChainSpan> spanOf(Frame first, Frame last, const std::vector<Cause
 }
 
 }  // namespace
+
+Chains::Chains(const Wiring& wiring, const History& history, List<Lane> lanes, std::size_t effort)
+    : wiring_(wiring), history_(history), effort_(effort) {
+  for (const Lane& lane : lanes) lanes_.insert(lane.ref.key());
+}
+
+// Inside a cycle, the rest of a chain depends on where that came from.
+bool Chains::endsChain(const Wire& wire) const {
+  const std::uint32_t cycle = cycleOf(wiring_.program, wire.from);
+  return lanes_.contains(wire.from.key()) && (cycle == none || cycle != cycleOf(wiring_.program, wire.to));
+}
 
 bool Chains::spend(std::size_t effort) {
   effort_ -= std::min(effort, effort_);
@@ -49,7 +58,8 @@ std::vector<Frame> Chains::turnsAbove(NodeId node) {
       addTurns(history_.sent(field));
       for (const History::Source& source : history_.sourcesOf(field)) addTurns(source.frames);
     }
-    for (const Wire& wire : wiring_.into(next)) visit(wire.from.node);
+    for (const Wire& wire : wiring_.into(next))
+      endsChain(wire) ? addTurns(history_.sent(wire.from)) : visit(wire.from.node);
     if (type.behaviour != nullptr && type.behaviour->reactsAsOne) {
       const std::uint32_t family = wiring_.program.nodes[indexOf(next)].family;
       for (const Family::Lane& lane :
@@ -65,7 +75,8 @@ std::vector<Frame> Chains::turnsAbove(NodeId node) {
 
 std::vector<Cause> Chains::chainAt(FieldRef field, Frame frame) {
   if (history_.lastEvent(wiring_, field, frame) != frame) return {};
-  std::vector<Cause> chain = causesOf(wiring_, history_, field, frame);
+  std::vector<Cause> chain =
+      causesOf(wiring_, history_, field, frame, [&](const Wire& it) { return endsChain(it); });
   for (const Cause& cause : chain) spend(1 + wiring_.into(cause.field).size() / 16);
   return chain;
 }

@@ -90,11 +90,21 @@ TEST_CASE("the report has each field's values, and the frames in which each ROUT
 }
 
 TEST_CASE("the report leads each event back to the click that started its run") {
-  const Data data(slide, "1 click Button\n3 click Button", {.lastFrame = 20});
+  const Data data(slide, "1 click Button\n3 click Button", {.lastFrame = 20, .watch = {"Crate.translation"}});
   CHECK(data.chainOf("Crate.translation", 6) ==
-        "Crate.translation@6 Path.set_fraction@6 Clock.startTime@4 Button.touchTime@4 ");
+        "Crate.translation@6 Path.value_changed@6 Path.set_fraction@6 Clock.fraction_changed@6 "
+        "Clock.startTime@4 Button.touchTime@4 ");
   CHECK(data.chainOf("Crate.translation", 15) ==
-        "Crate.translation@15 Path.set_fraction@15 Clock.startTime@12 Button.touchTime@12 ");
+        "Crate.translation@15 Path.value_changed@15 Path.set_fraction@15 Clock.fraction_changed@15 "
+        "Clock.startTime@12 Button.touchTime@12 ");
+}
+
+TEST_CASE("a chain in the report ends at another lane's field, unless that is in its cycle") {
+  const Data data(R"(DEF A Transform { } DEF B Transform { } DEF C Transform { }
+      ROUTE A.scale TO B.scale ROUTE B.scale TO A.scale ROUTE B.scale TO C.scale)",
+                  "1 A.scale 2 2 2", {.lastFrame = 4});
+  CHECK(data.chainOf("C.scale", 4) == "C.scale@4 ");
+  CHECK(data.chainOf("B.scale", 4) == "B.scale@4 A.scale@4 ");
 }
 
 TEST_CASE("the report has a moving shape's box in world coordinates") {

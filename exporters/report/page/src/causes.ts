@@ -46,11 +46,12 @@ function explain(state: State, { lane, frame, causes }: Choice): HTMLElement[] {
       html("p", "", "`x3flow why` says what it waits for."),
     ];
   const heading = html("h3", "", `What caused ${path} at ${state.run.timeOf(frame)}`);
-  if (causes.length === 0)
-    return [heading, html("p", "", "The page does not hold this chain; `x3flow why` gives it.")];
   const list = html("ol", "");
   for (const cause of causes) list.append(stepOf(state, cause));
-  return [heading, list];
+  const isWhole = causes.length > 0 && !causes.at(-1)?.edge;
+  return isWhole
+    ? [heading, list]
+    : [heading, list, html("p", "", "The page holds no more of this chain; `x3flow why` gives it.")];
 }
 
 export function addCauses(state: State): void {

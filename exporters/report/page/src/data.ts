@@ -74,6 +74,7 @@ export interface CauseData {
   /** Edges whose events came round a loop to this port. */
   cuts: number[];
   skipsRounds: boolean;
+  /** Without one, a routed cause goes on with the chain of the lane that its edge leaves. */
   next: number | null;
 }
 

@@ -27,6 +27,9 @@ import type { State } from "./state";
 
 type Shape = "dots" | "lines" | "triangles";
 
+/** More would hide each other, and take long to blend. */
+const mostFilledBoxes = 100;
+
 /** Many parts in one draw call. */
 class Layer {
   private readonly positions: BufferAttribute;
@@ -84,7 +87,10 @@ function layersOf(parts: Part[]): Layer[] {
       { color: "#9aa4b2", opacity: 0.7 },
     ),
     new Layer(moving, "lines", { color: "#2563eb" }),
-    new Layer(moving, "triangles", { color: "#6d9cf5", opacity: 0.25 }),
+    new Layer(moving.length <= mostFilledBoxes ? moving : [], "triangles", {
+      color: "#6d9cf5",
+      opacity: 0.25,
+    }),
     new Layer(all("skin"), "triangles", { color: "#b4c6dd" }),
     new Layer(all("skin"), "dots", { color: "#7c93b3", size: 2 }),
     new Layer(all("skeleton"), "lines", { color: "#c2410c", isOnTop: true }),

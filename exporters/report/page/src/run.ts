@@ -69,8 +69,22 @@ export class Run {
     return `${(frame / this.fps).toFixed(Math.max(2, Math.ceil(Math.log10(this.fps)) + 1))} s`;
   }
 
-  /** From the event back to its origin. Empty if the page does not have it. */
+  /** From the event back to its origin, or as far as the page has it. */
   causesOf(lane: Lane, frame: number): Cause[] {
+    const causes = this.ownCausesOf(lane, frame);
+    for (let last = causes.at(-1); last?.edge?.from.lane; ) {
+      const more = this.ownCausesOf(last.edge.from.lane, last.frame);
+      causes.push(...more);
+      last = more.at(-1);
+    }
+    // That a node sent what its ROUTE carried goes without saying.
+    return causes.filter(
+      (it, i) =>
+        it.how !== "own" || it.skipsRounds || it.cuts.length > 0 || i === 0 || i === causes.length - 1,
+    );
+  }
+
+  private ownCausesOf(lane: Lane, frame: number): Cause[] {
     const causes: Cause[] = [];
     let index = lane.chains.find(([first, last]) => first <= frame && frame <= last)?.[2] ?? null;
     while (index !== null) {
