@@ -77,6 +77,16 @@ test("one cursor drives the timeline, the graph and the 3D view", () =>
     assert.match(await page.locator("#causes li").last().innerText(), /0\.500 s\s+Open\.touchTime sensed/);
     assert.equal(await page.locator(".halo").count(), 4);
 
+    // Zoomed in on the first half, it is at 1.5 s.
+    const ruler = await page.locator("#ruler .u-over").boundingBox();
+    assert(ruler);
+    await page.mouse.move(ruler.x, ruler.y - 5);
+    await page.mouse.down();
+    await page.mouse.move(ruler.x + ruler.width / 2, ruler.y - 5);
+    await page.mouse.up();
+    await laneOf(page, "Door.translation").locator(".plot").click();
+    assert.match(await page.innerText("#time"), /frame (89|90|91)$/);
+
     await page.fill("#filter", "goal.*changed door");
     assert.deepEqual(await page.locator(".lane .name").allTextContents(), [
       "Goal.value_changed",

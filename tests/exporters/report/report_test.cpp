@@ -17,11 +17,11 @@ class Data {
   Data(std::string_view scene, std::string_view events, const ReportOptions& options)
       : Data(dataOf(scene, events, options)) {}
 
-  [[nodiscard]] Json at(std::string_view pointer) const { return root_.at_pointer(pointer); }
+  [[nodiscard]] Json at(std::string_view pointer) const { return root_.at_pointer(pointer).value(); }
   [[nodiscard]] std::string text(std::string_view pointer) const { return simdjson::minify(at(pointer)); }
   /// The item of a table that `index` refers to.
   [[nodiscard]] Json in(std::string_view table, Json index) const {
-    return root_[table].at(std::uint64_t(index));
+    return root_[table].at(std::uint64_t(index)).value();
   }
   [[nodiscard]] std::string nameOf(Json index) const {
     const Json port = in("ports", index);
