@@ -160,9 +160,11 @@ void onEveryVectorTarget(const std::function<void()>& check) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-Outcome command(const std::vector<std::string>& arguments) {
+Outcome command(const std::vector<std::string>& arguments) { return runProgram(X3FLOW_COMMAND, arguments); }
+
+Outcome runProgram(const std::string& program, const std::vector<std::string>& arguments) {
   std::vector<std::string> words = arguments;
-  words.insert(words.begin(), X3FLOW_COMMAND);
+  words.insert(words.begin(), program);
   std::vector<char*> argv(words.size() + 1);
   std::transform(words.begin(), words.end(), argv.begin(), [](std::string& word) { return word.data(); });
 
@@ -174,7 +176,7 @@ Outcome command(const std::vector<std::string>& arguments) {
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, (folder / "err").c_str(), O_WRONLY | O_CREAT,
                                    0600);
   pid_t child = 0;
-  REQUIRE(posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ) == 0);
+  REQUIRE(posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ) == 0);
   posix_spawn_file_actions_destroy(&actions);
   int status = 0;
   waitpid(child, &status, 0);
