@@ -5,8 +5,17 @@
 
 namespace x3flow {
 
+/// Whether the humanoid's binding pose is to be ignored. Adds the field that it reads to `inputs`.
+bool saysBasic(const Fields& fields, NodeId humanoid, Inputs& inputs);
+
 class Skeleton {
  public:
+  /// A joint or what carries one, and the frame that it stands in.
+  struct Link {
+    NodeId node;
+    std::uint32_t parent;
+  };
+
   Skeleton() = default;
   /// Walks `skeleton`, since real files leave `joints` out.
   Skeleton(const Fields& fields, NodeId humanoid);
@@ -14,6 +23,12 @@ class Skeleton {
   void readBindingPose(const Fields& fields, NodeId humanoid, Inputs& inputs);
 
   [[nodiscard]] List<NodeId> joints() const { return joints_; }
+  /// Frame 0 is the humanoid's; frame i + 1 is that of link i, and comes after its parent.
+  [[nodiscard]] List<Link> links() const { return links_; }
+  [[nodiscard]] std::uint32_t frameOf(std::size_t joint) const { return frameOfJoint_[joint]; }
+  [[nodiscard]] Affine<float> binding(std::size_t joint) const {
+    return bindings_.empty() ? Affine<float>() : bindings_[joint];
+  }
   /// Rereads the fields that changed after `since`, and says whether any did.
   bool refresh(const Fields& fields, Stamp since) { return placements_.refreshAll(fields, since); }
   /// Computes the matrices from what was read.
@@ -24,9 +39,9 @@ class Skeleton {
   }
 
  private:
-  /// Frame 0 is the humanoid's; frame i + 1 has placement i, and comes after its parent.
+  /// By link.
   Placements placements_;
-  std::vector<std::uint32_t> parents_;
+  std::vector<Link> links_;
   std::vector<Affine<float>> frames_;
 
   std::vector<NodeId> joints_;
