@@ -1,1 +1,18 @@
-target_sources(x3flow_exporters PRIVATE gltf.cpp)
+find_package(TinyGLTF REQUIRED)
+
+target_link_libraries(x3flow_exporters PRIVATE TinyGLTF::TinyGLTF)
+target_sources(x3flow_exporters PRIVATE
+  curve.cpp
+  document.cpp
+  faces.cpp
+  gltf.cpp
+  materials.cpp
+  mesh.cpp
+  morph.cpp
+  outline.cpp
+  primitives.cpp
+  recording.cpp
+  rig.cpp
+  shapes.cpp
+  triangulation.cpp
+)
