@@ -28,6 +28,8 @@ double distanceOf(const glm::vec4& a, const glm::vec4& b) {
 Curve::Curve(const glm::vec4& first, bool isRotation)
     : keys_{{0, false, first}},
       isRotation_(isRotation),
+      first_(first),
+      lineStart_(keys_[0]),
       lineEnd_(keys_[0]),
       newest_(keys_[0]),
       reach_(isRotation ? 2 : 0) {}
@@ -45,7 +47,7 @@ void Curve::add(Frame frame, glm::vec4 value, bool isJump) {
 
 void Curve::finish() {
   push({newest_.frame + 1, false, newest_.value});
-  if (lineEnd_.value != keys_.back().value) endLine();
+  if (lineEnd_.value != lineStart_.value) endLine();
 }
 
 void Curve::push(const Key& next) {
@@ -62,11 +64,11 @@ void Curve::push(const Key& next) {
 
 void Curve::extendLine(const Key& sample) {
   if (sample.isJump) {
-    if (lineEnd_.value != keys_.back().value) endLine();
+    if (lineEnd_.value != lineStart_.value) endLine();
     lineEnd_ = sample;
     return endLine();
   }
-  const auto frames = [&] { return static_cast<double>(sample.frame - keys_.back().frame); };
+  const auto frames = [&] { return static_cast<double>(sample.frame - lineStart_.frame); };
   glm::dvec4 offset = offsetOf(sample.value);
   const glm::dvec4 slope = offset / frames();
   if (glm::clamp(slope, leastSlope_, mostSlope_) != slope ||
@@ -81,14 +83,14 @@ void Curve::extendLine(const Key& sample) {
 }
 
 void Curve::endLine() {
-  if (lineEnd_.frame > keys_.back().frame) keys_.push_back(lineEnd_);
+  if (lineEnd_.frame > lineStart_.frame) keys_.push_back(lineStart_ = lineEnd_);
   leastSlope_ = glm::dvec4(-unbounded);
   mostSlope_ = glm::dvec4(unbounded);
 }
 
 // From the last key, in terms in which blending is a straight line.
 glm::dvec4 Curve::offsetOf(const glm::vec4& value) const {
-  const glm::vec4& from = keys_.back().value;
+  const glm::vec4& from = lineStart_.value;
   if (!isRotation_) return glm::dvec4(value) - glm::dvec4(from);
   return {turnBetween({from.w, from.x, from.y, from.z}, {value.w, value.x, value.y, value.z}), 0};
 }

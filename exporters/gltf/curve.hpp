@@ -39,7 +39,7 @@ class Curve {
   void finish();
 
   [[nodiscard]] List<Key> keys() const { return keys_; }
-  [[nodiscard]] const glm::vec4& first() const { return keys_.front().value; }
+  [[nodiscard]] const glm::vec4& first() const { return first_; }
   [[nodiscard]] bool moves() const { return keys_.size() > 1; }
   /// Not for rotations.
   [[nodiscard]] glm::vec4 at(Frame frame) const;
@@ -55,6 +55,9 @@ class Curve {
 
   std::vector<Key> keys_;
   bool isRotation_;
+  /// Copies from the first key and the last, which spare each frame two misses of the cache.
+  glm::vec4 first_;
+  Key lineStart_;
   /// The line from the last key reaches this far. Slopes within these bounds pass all that lies between.
   Key lineEnd_;
   glm::dvec4 leastSlope_{-unbounded}, mostSlope_{unbounded};
