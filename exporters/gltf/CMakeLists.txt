@@ -5,6 +5,7 @@ target_sources(x3flow_exporters PRIVATE
   curve.cpp
   document.cpp
   faces.cpp
+  generated_points.cpp
   gltf.cpp
   materials.cpp
   mesh.cpp

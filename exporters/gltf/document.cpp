@@ -29,8 +29,12 @@ void requireRoom(std::size_t bytes) {
     throw Error("the .glb would pass its limit of 2 GiB; a lower --until or --fps may fit");
 }
 
-List<std::byte> bytesOf(List<float> numbers) {
+void requireFinite(List<float> numbers) {
   if (!isFinite(numbers)) throw Error("the scene has a number that is too large for glTF's floats");
+}
+
+List<std::byte> bytesOf(List<float> numbers) {
+  requireFinite(numbers);
   return std::as_bytes(numbers);
 }
 
@@ -62,6 +66,12 @@ std::string toName(std::string_view text) {
     utf::utf_traits<char>::encode(letter, std::back_inserter(name));
   }
   return name;
+}
+
+std::vector<double> Document::Output::of(const glm::vec4& value) const {
+  const std::array numbers{of(value, 0), of(value, 1), of(value, 2), of(value, 3)};
+  requireFinite(numbers);
+  return {numbers.begin(), numbers.begin() + width};
 }
 
 Document::Document(double fps, Frame last) : fps_(fps), last_(last) { model.asset.generator = "x3flow"; }

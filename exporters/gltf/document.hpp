@@ -26,11 +26,7 @@ class Document {
     glm::vec4 sign{1}, offset{0};
 
     [[nodiscard]] float of(const glm::vec4& value, int i) const { return sign[i] * value[i] + offset[i]; }
-    [[nodiscard]] std::vector<double> of(const glm::vec4& value) const {
-      std::vector<double> numbers(width);
-      for (int i = 0; i < width; ++i) numbers[i] = of(value, i);
-      return numbers;
-    }
+    [[nodiscard]] std::vector<double> of(const glm::vec4& value) const;
   };
 
   /// The animation lasts through the frame `last`.

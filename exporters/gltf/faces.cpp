@@ -21,7 +21,7 @@ class FaceReader {
  public:
   FaceReader(Recording& recording, NodeId geometry, const Rig* rig)
       : recording_(recording), node_(geometry), type_(recording.typeOf(geometry).name) {
-    faces_.coord = recording.child(node_, "coord");
+    faces_.coord = type_ == "ElevationGrid" ? node_ : recording.child(node_, "coord");
     faces_.normal = recording.child(node_, "normal");
     if (rig != nullptr) {
       faces_.coord = rig->restCoord;
@@ -34,15 +34,13 @@ class FaceReader {
       faces_.colors = recording.still(color, "color");
     faces_.ccw = optional("ccw", true);
     faces_.solid = optional("solid", false);
-    // Triangles that share a point are smooth there (11.3.2).
-    faces_.creaseAngle = optional("creaseAngle", std::numbers::pi_v<float>);
     normals_ = {optional("normalIndex", Indices()), optional("normalPerVertex", true)};
     colors_ = {optional("colorIndex", Indices()), optional("colorPerVertex", true)};
-    if (!normals_.isPerVertex) faces_.creaseAngle = 0;
+    // In the sets that have no such field, faces that share a point are smooth there (11.3.2).
+    faces_.creaseAngle = optional("creaseAngle", normals_.isPerVertex ? std::numbers::pi_v<float> : 0);
   }
 
-  std::optional<Faces> read() {
-    if (recording_.is(faces_.coord, "GeoCoordinate")) return std::nullopt;
+  Faces read() {
     if (type_.ends_with("LineSet")) faces_.kind = Faces::Kind::lines;
     if (type_ == "PointSet") faces_.kind = Faces::Kind::points;
 
@@ -51,10 +49,8 @@ class FaceReader {
       forEachRun(*indices_, [&](std::size_t first, std::size_t end) { addRun(first, end); });
     } else if (type_ == "ElevationGrid") {
       readGrid();
-    } else if (type_.ends_with("Set") && !type_.starts_with("Nurbs")) {
-      readSet();
     } else {
-      return std::nullopt;
+      readSet();
     }
     checkLists();
     return std::move(faces_);
@@ -141,18 +137,11 @@ class FaceReader {
   }
 
   void readGrid() {
-    const auto heights = recording_.get<List<float>>(node_, "height");
     const std::size_t width = std::max(recording_.get<std::int32_t>(node_, "xDimension"), 0);
     const std::size_t depth = std::max(recording_.get<std::int32_t>(node_, "zDimension"), 0);
-    const auto xSpacing = recording_.get<float>(node_, "xSpacing");
-    const auto zSpacing = recording_.get<float>(node_, "zSpacing");
-    lacksPoints_ = width * depth > heights.size();
-    const std::span<Vec3f> points =
-        faces_.points.overwrite<Vec3f>(FieldType::MFVec3f, std::min(width * depth, heights.size()));
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      const std::size_t row = i / width;
-      points[i] = {xSpacing * static_cast<float>(i % width), heights[i], zSpacing * static_cast<float>(row)};
-      if (row > 0 && i % width > 0) addFace(std::array{i - width - 1, i - 1, i, i - width});
+    lacksPoints_ = width * depth > faces_.points.size();
+    for (std::size_t i = width; i < faces_.points.size(); ++i) {
+      if (i % width > 0) addFace(std::array{i - width - 1, i - 1, i, i - width});
     }
   }
 
@@ -194,9 +183,10 @@ class FaceReader {
 Faces facesOf(Recording& recording, NodeId geometry, const Rig* rig) {
   const NodeType& type = recording.typeOf(geometry);
   std::optional<Faces> faces;
-  if (!type.isPrototype && type.containerField == "geometry") {
-    faces = primitiveOf(recording, geometry);
-    if (!faces) faces = FaceReader(recording, geometry, rig).read();
+  if (!type.isPrototype && type.containerField == "geometry" &&
+      !recording.is(recording.child(geometry, "coord"), "GeoCoordinate")) {
+    const bool isListed = type.name.ends_with("Set") || type.name == "ElevationGrid";
+    faces = isListed ? FaceReader(recording, geometry, rig).read() : primitiveOf(recording, geometry);
   }
   if (!faces) {
     recording.warn(geometry, "is left out");

@@ -28,7 +28,7 @@ struct Faces {
   std::vector<std::uint32_t> ends;
   /// The last two may be empty. Colours are MFColor or MFColorRGBA.
   Value points{FieldType::MFVec3f}, normals{FieldType::MFVec3f}, colors{FieldType::MFColor};
-  /// The Coordinate and Normal that those came from, if any.
+  /// The nodes that those came from, if they could move.
   NodeId coord = NodeId::null, normal = NodeId::null;
   bool ccw = true, solid = true;
   double creaseAngle = 0;

@@ -41,6 +41,7 @@ class TreeWriter {
     std::vector<Context> contexts;
     contexts.reserve(paths.size());
     model_.nodes.reserve(paths.size());
+    spareLimbs_ = paths.size() + mostCopies;
     for (const Outline::Path& path : paths)
       contexts.push_back(enter(path, path.parent == none ? Context{} : contexts[path.parent]));
     for (const Skinned& skinned : skinned_) model_.nodes[skinned.node].skin = skinOf(skinned);
@@ -137,7 +138,7 @@ class TreeWriter {
       model_.nodes[last].name += outerPart;
       return last = addNode({last}, name);
     };
-    const Track center = track(node, "center");
+    const Track center = recording_.is(node, "GeoTransform") ? Track{Curve(zero)} : track(node, "center");
     const Track scale = track(node, "scale");
     const Track axes = track(node, "scaleOrientation");
     const Track rotation = track(node, "rotation");
@@ -208,6 +209,9 @@ class TreeWriter {
   }
 
   std::uint32_t addLimbs(const Rig& rig, const Anchor& root) {
+    if (rig.links.size() > spareLimbs_)
+      throw Error(fmt::format("the skins need more than the limit of {} copies of their joints", mostCopies));
+    spareLimbs_ -= rig.links.size();
     limbs_.emplace_back(rig.links.size() + 1)[0] = root;
     return static_cast<std::uint32_t>(limbs_.size() - 1);
   }
@@ -263,6 +267,7 @@ class TreeWriter {
   /// Also by what the output makes of 1 and of 0, which fixes it.
   std::map<std::tuple<Source, std::vector<double>, std::vector<double>>, int> samplers_;
   std::vector<Limbs> limbs_;
+  std::size_t spareLimbs_ = 0;
   std::vector<Skinned> skinned_;
   /// By the node that their joints stand in.
   std::unordered_map<int, int> skins_;

@@ -60,7 +60,9 @@ tinygltf::Material Materials::make(NodeId node, const Use& use) {
   tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
   material.doubleSided = !use.isSolid;
   surface.metallicFactor = 0;
-  const bool isUnlit = node == NodeId::null || !use.isLit || recording_.is(node, "UnlitMaterial");
+  // X3D would leave a shape without any colour a white silhouette, as it would one whose texture is left out.
+  const bool isUnlit =
+      (node == NodeId::null && use.hasColors) || !use.isLit || recording_.is(node, "UnlitMaterial");
   if (isUnlit) {
     material.extensions[unlitExtension] = tinygltf::Value(tinygltf::Value::Object());
     document_.useExtension(unlitExtension);

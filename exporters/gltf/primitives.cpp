@@ -1,6 +1,7 @@
 // The geometry that a few numbers describe (13.3, 14.3).
 #include "exporters/gltf/faces.hpp"
 
+#include "exporters/gltf/generated_points.hpp"
 #include "nodes/math.hpp"
 
 #include <numbers>
@@ -12,39 +13,6 @@ using std::numbers::pi;
 
 /// Of a full circle.
 constexpr std::uint32_t sides = 32;
-/// An Extrusion has the product of two lists' lengths, so a small file could ask for any number.
-constexpr std::size_t mostExtrudedPoints = 10'000'000;
-
-/// The direction of the spine, and across it, at each of its points (13.3.5.3).
-std::vector<glm::dmat3> planesAlong(const std::vector<glm::dvec3>& spine) {
-  const std::size_t count = spine.size();
-  if (count < 2) return {glm::dmat3(1)};
-  const bool isClosed = spine.front() == spine.back();
-  std::vector<glm::dmat3> planes(count, glm::dmat3(0));
-  glm::dvec3 lastZ(0);
-  for (std::size_t i = 0; i < count; ++i) {
-    const glm::dvec3 back = spine[i > 0 ? i - 1 : isClosed ? count - 2 : i] - spine[i];
-    const glm::dvec3 ahead = spine[i + 1 < count ? i + 1 : isClosed ? 1 : i] - spine[i];
-    planes[i][1] = glm::normalize(ahead != back ? ahead - back : -back);
-    // Rounding bends a straight spine a little, and in any direction.
-    if (const glm::dvec3 z = glm::cross(ahead, back);
-        glm::length(z) > 1e-5 * glm::length(ahead) * glm::length(back))
-      lastZ = glm::normalize(glm::dot(z, lastZ) < 0 ? -z : z);
-    planes[i][2] = lastZ;
-  }
-  const auto bent =
-      std::find_if(planes.begin(), planes.end(), [](const auto& it) { return it[2] != glm::dvec3(0); });
-  const glm::dvec3 first = planes[0][1];
-  const glm::dquat tilt = first.y < -1 + 1e-12
-                              ? glm::dquat(0, 1, 0, 0)
-                              : glm::normalize(glm::dquat(1 + first.y, first.z, 0, -first.x));
-  const glm::dvec3 firstZ = bent != planes.end() ? (*bent)[2] : tilt * glm::dvec3(0, 0, 1);
-  for (glm::dmat3& plane : planes) {
-    if (plane[2] == glm::dvec3(0)) plane[2] = firstZ;
-    plane[0] = glm::cross(plane[1], plane[2]);
-  }
-  return planes;
-}
 
 class Modeller {
  public:
@@ -161,42 +129,24 @@ class Modeller {
     revolve(rings);
   }
 
-  void extrudePoints(List<Vec3f> spine, List<Vec2f> section) {
-    const auto scales = get<List<Vec2f>>("scale");
-    const auto orientations = get<List<Rotation>>("orientation");
-    // Points that coincide share a plane.
-    std::vector<glm::dvec3> distinct;
-    std::vector<std::size_t> planeOf;
-    for (const Vec3f& point : spine) {
-      if (distinct.empty() || distinct.back() != toVector(point)) distinct.push_back(toVector(point));
-      planeOf.push_back(distinct.size() - 1);
-    }
-    const std::vector<glm::dmat3> planes = planesAlong(distinct);
-    for (std::size_t i = 0; i < spine.size(); ++i) {
-      const Vec2f scale = scales.empty() ? Vec2f{1, 1} : scales[std::min(i, scales.size() - 1)];
-      const Rotation turn =
-          orientations.empty() ? Rotation{} : orientations[std::min(i, orientations.size() - 1)];
-      const glm::dmat3 axes = planes[planeOf[i]] * glm::mat3_cast(toQuaternion(turn));
-      for (const Vec2f& point : section)
-        points_.push_back(fromVector<Vec3f>(toVector(spine[i]) +
-                                            axes * glm::dvec3(point.x * scale.x, 0, point.y * scale.y)));
-    }
-  }
-
   void extrusion() {
-    const auto spine = get<List<Vec3f>>("spine");
-    const auto section = get<List<Vec2f>>("crossSection");
+    const auto spine = recording_.first(node_, "spine").as<List<Vec3f>>();
+    const auto section = recording_.first(node_, "crossSection").as<List<Vec2f>>();
     if (spine.size() < 2 || section.size() < 2) return;
-    if (spine.size() * section.size() > mostExtrudedPoints)
+    const List<Vec3f> points = recording_.vectors(node_).view<Vec3f>();
+    if (points.empty()) {
       return recording_.warn(
           node_, "is left out: it has more than " + std::to_string(mostExtrudedPoints) + " points");
+    }
+    points_.assign(points.begin(), points.end());
+    faces_.coord = node_;
     faces_.ccw = get<bool>("ccw");
     faces_.creaseAngle = get<float>("creaseAngle");
-    extrudePoints(spine, section);
     // Where it closes, faces share their points, so that it can be smooth there.
     const std::size_t width = section.size();
     const std::size_t around = width - (section.front() == section.back() ? 1 : 0);
-    const bool isLoop = std::equal(points_.end() - std::ssize(section), points_.end(), points_.begin());
+    const bool isLoop = recording_.morph(node_) == nullptr &&
+                        std::equal(points_.end() - std::ssize(section), points_.end(), points_.begin());
     const std::size_t along = spine.size() - (isLoop ? 1 : 0);
     const auto corner = [&](std::size_t i, std::size_t j) { addCorner(i % along * width + j % around); };
     for (std::size_t i = 1; i < spine.size(); ++i) {

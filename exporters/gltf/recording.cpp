@@ -1,14 +1,16 @@
 #include "exporters/gltf/recording.hpp"
 
 #include "engine/world_state.hpp"
+#include "exporters/gltf/generated_points.hpp"
 
 #include <fmt/core.h>
 
 namespace x3flow::gltf {
 namespace {
 
-// As shares of a list's extent. Normals turn along arcs, which would take many targets to follow closely.
+// As shares of a list's extent. The last two go along arcs, which would take many targets to follow closely.
 constexpr double pointPrecision = 2e-5;
+constexpr double generatedPrecision = 5e-4;
 constexpr double normalPrecision = 5e-3;
 
 bool isAmong(std::string_view name, std::initializer_list<std::string_view> names) {
@@ -45,19 +47,20 @@ void addStep(std::vector<Recording::Step>& steps, Frame frame, Value value) {
 
 }  // namespace
 
-Recording::Recording(Playback& playback, std::uint64_t first, std::uint64_t last)
+Recording::Recording(Playback& playback, std::uint64_t from, std::uint64_t last)
     : world_(WorldState::of(playback.world)) {
   // From here on the feed notices a change of scene, even one before the first frame that is kept.
   feed_.read(world_.settled(), world_.era, [](std::uint32_t /*number*/, FieldRef /*field*/) {});
   for (std::uint64_t frame = 0; frame <= last; ++frame) {
     playback.step();
-    if (frame >= first) record(world_.settled(), static_cast<Frame>(frame - first));
+    if (frame >= from) record(world_.settled(), static_cast<Frame>(frame - from));
   }
   for (auto& [key, history] : histories_) {
     if (history.curve) history.curve->finish();
     if (history.morph) history.morph->finish();
   }
   for (auto& [humanoid, rig] : rigs_) rig.finish();
+  for (auto& [node, morph] : generated_) morph.finish();
 }
 
 void Recording::record(Run& run, Frame frame) {
@@ -70,6 +73,17 @@ void Recording::record(Run& run, Frame frame) {
     note(run.fields, ref, *numbered_[number], frame);
   });
   for (auto& [humanoid, rig] : rigs_) rig.record(run, frame);
+  for (const NodeId node : std::exchange(stirred_, {})) regenerate(run.fields, node, frame);
+}
+
+void Recording::regenerate(const Fields& fields, NodeId node, Frame frame) {
+  const NodeType& type = typeOf(node);
+  if (!generated_.contains(node)) {
+    generated_.try_emplace(node, generatePoints(type, [&](std::string_view it) { return first(node, it); }),
+                           generatedPrecision);
+  }
+  generated_.at(node).add(
+      frame, generatePoints(type, [&](std::string_view it) { return fields.read(fields.tap(node, it)); }));
 }
 
 void Recording::meetScene(Run& run, Frame frame) {
@@ -97,14 +111,15 @@ Recording::History& Recording::historyOf(const Fields& fields, FieldRef ref, Fra
   History& history = entry->second;
   if (!isNew) return history;
   const SceneGraph& graph = fields.graph();
-  const Tap first = frame == 0 ? fields.tap(ref) : Tap{&graph.authored(ref)};
-  history.first = fields.read(first);
+  const Tap start = frame == 0 ? fields.tap(ref) : Tap{&graph.authored(ref)};
+  history.first = fields.read(start);
+  history.isOfGenerator = generatesPoints(graph.typeOf(ref.node));
   if (isCurved(graph.typeOf(ref.node), graph.info(ref))) {
     history.curve = curveFrom(history.first);
   } else if (isStepped(graph.info(ref))) {
     history.steps.push_back({0, history.first});
   } else if (vectorsIn(graph, ref.node) == ref) {
-    history.morph = std::make_unique<Morph>(readVectors(fields, first).view<Vec3f>(),
+    history.morph = std::make_unique<Morph>(readVectors(fields, start).view<Vec3f>(),
                                             is(ref.node, "Normal") ? normalPrecision : pointPrecision);
     expectInterpolators(fields, ref, *history.morph);
   }
@@ -131,7 +146,7 @@ void Recording::expectInterpolators(const Fields& fields, FieldRef ref, Morph& m
   }
 }
 
-void Recording::note(const Fields& fields, FieldRef ref, History& history, Frame frame) const {
+void Recording::note(const Fields& fields, FieldRef ref, History& history, Frame frame) {
   const std::pair now(era_, fields.revision());
   if (std::exchange(history.tappedIn, now) != now) history.tap = fields.tap(ref);
   const Tap& tap = history.tap;
@@ -146,6 +161,7 @@ void Recording::note(const Fields& fields, FieldRef ref, History& history, Frame
         isJump);
   }
   history.varies = history.varies || fields.read(tap) != history.first;
+  if (history.isOfGenerator) stirred_.insert(ref.node);
   if (!history.steps.empty()) addStep(history.steps, frame, fields.read(tap));
   if (history.morph) history.morph->add(frame, readVectors(fields, tap).view<Vec3f>(), isJump);
 }
@@ -174,12 +190,16 @@ const Recording::History* Recording::find(FieldRef ref) const {
   return found == histories_.end() ? nullptr : &found->second;
 }
 
-const Value& Recording::still(NodeId node, std::string_view field) {
+const Value& Recording::first(NodeId node, std::string_view field) const {
   const FieldRef ref = refOf(node, field);
   const History* history = find(ref);
-  if (history == nullptr) return graphOf(node).authored(ref);
-  if (history->varies) warn(node, fmt::format("keeps its first {}: the changes to it are left out", field));
-  return history->first;
+  return history != nullptr ? history->first : graphOf(node).authored(ref);
+}
+
+const Value& Recording::still(NodeId node, std::string_view field) {
+  if (const History* history = find(refOf(node, field)); history != nullptr && history->varies)
+    warn(node, fmt::format("keeps its first {}: the changes to it are left out", field));
+  return first(node, field);
 }
 
 NodeId Recording::child(NodeId node, std::string_view field) {
@@ -207,6 +227,9 @@ const Value& Recording::vectors(NodeId holder) {
   if (const Morph* changes = morph(holder)) {
     entry->second = Value::of(changes->base());
     if (changes->changesLength()) warn(holder, "changes its length, which is left out: it has its greatest");
+  } else if (generatesPoints(typeOf(holder))) {
+    entry->second = Value::of(
+        List<Vec3f>(generatePoints(typeOf(holder), [&](std::string_view it) { return still(holder, it); })));
   } else if (const std::optional<FieldRef> ref = vectorsIn(graphOf(holder), holder)) {
     entry->second =
         readVectors(world_.settled().fields, Tap{&still(holder, graphOf(holder).info(*ref).name)});
@@ -215,6 +238,9 @@ const Value& Recording::vectors(NodeId holder) {
 }
 
 const Morph* Recording::morph(NodeId holder) const {
+  // Another number of generated points would need other faces.
+  if (const auto found = generated_.find(holder); found != generated_.end())
+    return found->second.changesLength() || found->second.targets().empty() ? nullptr : &found->second;
   const auto ref = holder == NodeId::null ? std::nullopt : vectorsIn(graphOf(holder), holder);
   const History* history = ref ? find(*ref) : nullptr;
   return history != nullptr && history->varies ? history->morph.get() : nullptr;

@@ -16,8 +16,8 @@ class Recording {
     Value value;
   };
 
-  /// Runs the playback through the frame `last`. The frame `first` becomes frame 0.
-  Recording(Playback& playback, std::uint64_t first, std::uint64_t last);
+  /// Runs the playback through the frame `last`. The frame `from` becomes frame 0.
+  Recording(Playback& playback, std::uint64_t from, std::uint64_t last);
 
   /// One in which the node is loaded.
   [[nodiscard]] const SceneGraph& graphOf(NodeId node) const;
@@ -30,7 +30,9 @@ class Recording {
   /// Its path if it has a DEF name; or else what its `name` field says, or its type.
   [[nodiscard]] std::string nameOf(NodeId node) const;
 
-  /// A field in frame 0, for what glTF cannot animate. If it changed later, that is named as left out.
+  /// A field in frame 0.
+  [[nodiscard]] const Value& first(NodeId node, std::string_view field) const;
+  /// Likewise, for what glTF cannot animate. If it changed later, that is named as left out.
   const Value& still(NodeId node, std::string_view field);
   template <class T>
   T get(NodeId node, std::string_view field) {
@@ -44,7 +46,8 @@ class Recording {
   [[nodiscard]] std::vector<Step> steps(NodeId node, std::string_view field) const;
   /// Likewise, the roots of an Inline's file.
   [[nodiscard]] std::vector<Step> contents(NodeId node) const { return contents_.at(node); }
-  /// Those of a Coordinate or Normal in frame 0, and how they changed; null if they did not.
+  /// Those of a Coordinate, a Normal or a node that generates points, in frame 0; and how they changed, or
+  /// null.
   const Value& vectors(NodeId holder);
   [[nodiscard]] const Morph* morph(NodeId holder) const;
   /// Null for a node that is no humanoid with a skin.
@@ -59,6 +62,7 @@ class Recording {
   struct History {
     Value first;
     bool varies = false;
+    bool isOfGenerator = false;
     /// At most one of these three is kept.
     std::optional<Curve> curve;
     std::unique_ptr<Morph> morph;
@@ -73,7 +77,8 @@ class Recording {
   void meetScene(Run& run, Frame frame);
   History& historyOf(const Fields& fields, FieldRef ref, Frame frame);
   void expectInterpolators(const Fields& fields, FieldRef ref, Morph& morph);
-  void note(const Fields& fields, FieldRef ref, History& history, Frame frame) const;
+  void note(const Fields& fields, FieldRef ref, History& history, Frame frame);
+  void regenerate(const Fields& fields, NodeId node, Frame frame);
   [[nodiscard]] const History* find(FieldRef ref) const;
   [[nodiscard]] FieldRef refOf(NodeId node, std::string_view field) const {
     return {node, typeOf(node).indexOf(field)};
@@ -91,6 +96,9 @@ class Recording {
   std::multimap<std::uint64_t, FieldRef> senders_;
   std::unordered_map<NodeId, std::vector<Step>> contents_;
   std::unordered_map<NodeId, Rig> rigs_;
+  /// The nodes that generate points and have changed: in the run, and in this frame.
+  std::unordered_map<NodeId, Morph> generated_;
+  std::set<NodeId> stirred_;
   std::unordered_map<NodeId, Value> vectors_;
   /// Whether it is in another file than the scene's; the file, line and column; and the message.
   std::set<std::tuple<bool, std::string, std::uint32_t, std::uint32_t, std::string>> warnings_;

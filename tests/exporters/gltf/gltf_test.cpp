@@ -1,5 +1,6 @@
 #include "exporters/gltf/gltf.hpp"
 
+#include "nodes/standard.hpp"
 #include "tests/exporters/gltf/viewer.hpp"
 #include "tests/support/support.hpp"
 
@@ -168,6 +169,12 @@ TEST_CASE("glTF: a Transform turns and scales about its center, along its scaleO
   // From the center 1 3, stretched along y to 1 6, and turned to -6 1.
   CHECK(glb.origin("Tip", 0) == Numbers{5, 1, 0});
   CHECK(glb.viewer.count("/animations") == 0);
+}
+
+TEST_CASE("glTF: a GeoTransform, which has no center, is placed as in @world") {
+  Glb glb("DEF T GeoTransform { translation 1 2 3 rotation 0 1 0 1 }");
+  CHECK(glb.origin("T", 0) == Numbers{1, 2, 3});
+  CHECK(glb.worldError("T") < 1e-6);
 }
 
 TEST_CASE("glTF: all five fields of a Transform may move") {
@@ -413,8 +420,14 @@ TEST_CASE("glTF: materials keep their colours, their transparency and their chan
   CHECK(has(glb.viewer.json("/animations/0/channels/0/target"),
             "/materials/0/pbrMetallicRoughness/baseColorFactor"));
   CHECK(numbersOf(glb.viewer.sample(0, 1)) == Numbers{1, 0.214041, 0, 0.75});
-  CHECK(glb.viewer.json("/materials/1/extensions") == R"({"KHR_materials_unlit":{}})");
+  CHECK(glb.viewer.json("/materials/1/extensions").empty());
   CHECK(glb.viewer.json("/materials/1/doubleSided").empty());
+
+  const Glb line(
+      "Shape { geometry Circle2D { } appearance Appearance { material Material { emissiveColor 0 1 0 } } }");
+  CHECK(line.viewer.json("/materials/0/extensions") == R"({"KHR_materials_unlit":{}})");
+  CHECK(numbersOf(line.viewer.numbers("/materials/0/pbrMetallicRoughness/baseColorFactor")) ==
+        Numbers{0, 1, 0, 1});
 }
 
 TEST_CASE("glTF: a CoordinateInterpolator's keys become the targets, however often it loops") {
@@ -448,6 +461,36 @@ TEST_CASE("glTF: points that a damper moves get few targets") {
           "0.5 D.set_destination [ 0 0 1 2 0 0 0 1 0 ]\n1.5 D.set_destination [ 0 0 0 1 1 0 0 3 0 ]");
   CHECK(glb.viewer.count("/meshes/0/primitives/0/targets") <= 4);
   CHECK(glb.pointError("C.point", "T") < 2e-4);
+}
+
+TEST_CASE("glTF: a spine and a grid's heights morph too") {
+  const Glb bent(clocked("Shape { geometry DEF E Extrusion { } }") +
+                 driven("E.set_spine", "Coordinate", "0 1", "0 0 0 0 2 0, 0 0 0 4 2 0"));
+  // Halfway it leans by 45 degrees, and its first corner is at 1 0 1 in that plane.
+  CHECK(glm::distance(bent.only(2).points[0], glm::dvec3(std::sqrt(0.5), -std::sqrt(0.5), 1)) < 3e-3);
+  CHECK(bent.leftOut().empty());
+  CHECK(has(Glb("Shape { geometry DEF E Extrusion { } }", "1 E.set_spine [ 0 0 0, 0 1 0, 0 2 0 ]").leftOut(),
+            "keeps its first spine"));
+
+  const Glb raised("Shape { geometry DEF G ElevationGrid { xDimension 2 zDimension 2 height [ 0 0 0 0 ] } }",
+                   "1 G.set_height [ 0 0 0 5 ]");
+  CHECK(numbersOf(raised.only(0.99).points[3]) == Numbers{1, 0, 1});
+  CHECK(numbersOf(raised.only(1).points[3]) == Numbers{1, 5, 1});
+}
+
+TEST_CASE("glTF: any node may stand anywhere") {
+  std::string scene;
+  for (const auto& type : standardNodes().types()) {
+    if (type->isPlaceholder) continue;
+    scene += fmt::format(
+        "{0} {{ }} Shape {{ geometry {0} {{ }} }} Shape {{ geometry Box {{ }} appearance {0} {{ }} }}"
+        "Shape {{ geometry Box {{ }} appearance Appearance {{ material {0} {{ }} }} }}"
+        "Shape {{ geometry PointSet {{ coord {0} {{ }} color {0} {{ }} normal {0} {{ }} }} }}\n",
+        type->name);
+  }
+  const Glb glb(scene, "", {.until = 0});
+  CHECK(has(glb.leftOut(), "GeoElevationGrid is left out"));
+  CHECK(has(glb.leftOut(), "Box is left out: it is no material"));
 }
 
 TEST_CASE("glTF: smooth normals turn with a morph") {
