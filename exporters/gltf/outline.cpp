@@ -160,17 +160,20 @@ void Outline::appendShown(const Steps& lists, std::vector<Path>& paths) {
     const Toggles toggles = whileVisible(node, child.toggles);
     if (toggles.empty()) {
       recording_.warn(node, "is left out: it is never visible");
-      continue;
+    } else {
+      paths.push_back({child.listed, node, none, scaleOf(toggles)});
     }
-    Path& path = paths.emplace_back(Path{child.listed, node});
-    if (toggles.back() == 0) continue;
-    const auto [entry, isNew] = curves_.try_emplace(toggles, glm::vec4(0));
-    path.shown = &entry->second;
-    if (!isNew) continue;
-    for (std::size_t i = 0; i < toggles.size(); ++i)
-      entry->second.add(toggles[i], glm::vec4(i % 2 == 0 ? 1 : 0), true);
-    entry->second.finish();
   }
+}
+
+const Curve* Outline::scaleOf(const Toggles& toggles) {
+  if (toggles.back() == 0) return nullptr;
+  const auto [entry, isNew] = curves_.try_emplace(toggles, glm::vec4(0));
+  Curve& scale = entry->second;
+  if (!isNew) return &scale;
+  for (std::size_t i = 0; i < toggles.size(); ++i) scale.add(toggles[i], glm::vec4(i % 2 == 0 ? 1 : 0), true);
+  scale.finish();
+  return &scale;
 }
 
 Outline::Toggles Outline::whileVisible(NodeId node, const Toggles& toggles) {

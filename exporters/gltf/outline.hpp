@@ -40,6 +40,7 @@ class Outline {
   std::vector<Path> childrenOf(NodeId node);
   std::vector<Recording::Step> choicesOf(NodeId node, std::string_view field);
   void appendShown(const std::vector<Recording::Step>& lists, std::vector<Path>& paths);
+  const Curve* scaleOf(const Toggles& toggles);
   Toggles whileVisible(NodeId node, const Toggles& toggles);
 
   Recording& recording_;

@@ -301,8 +301,9 @@ TEST_CASE("glTF: primitives have their volumes, and face outward") {
       {"Extrusion { spine [ 2 0 0, 0 0 2, -2 0 0, 0 0 -2, 2 0 0 ] scale 0.5 0.5 beginCap FALSE endCap FALSE "
        "}",
        8, 1e-5}};
-  for (const auto& [geometry, volume, tolerance] : solids) {
-    INFO(std::string(geometry));
+  for (const auto& solid : solids) {
+    INFO(std::string(std::get<0>(solid)));
+    const auto& [geometry, volume, tolerance] = solid;
     const Measures measures(meshOf(geometry));
     CHECK(measures.volume == doctest::Approx(volume).epsilon(tolerance));
     CHECK(measures.normalsAgree);
@@ -366,6 +367,23 @@ TEST_CASE("glTF: concave faces are covered once") {
   std::vector<glm::dvec2> comb{{200, -1}, {0, -1}};
   for (int x = 0; x < 200; x += 2) comb.insert(comb.end(), {{x, 5}, {x + 1, 5}, {x + 1, 0}, {x + 2, 0}});
   CHECK(areaOf(comb) == doctest::Approx(700));
+
+  std::vector<glm::dvec2> star;
+  std::vector<glm::dvec2> spiral(600);
+  for (int i = 0; i < 300; ++i) {
+    star.push_back(glm::dvec2(std::cos(i * pi / 150), std::sin(i * pi / 150)) * (1.0 + i * i % 17));
+    const glm::dvec2 outward(std::cos(i / 10.0), std::sin(i / 10.0));
+    spiral[i] = outward * (13 + i / 10.0);
+    spiral[599 - i] = outward * (10 + i / 10.0);
+  }
+  for (const std::vector<glm::dvec2>& outline : {star, spiral}) {
+    double shoelace = 0;
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+      const glm::dvec2& next = outline[(i + 1) % outline.size()];
+      shoelace += (outline[i].x * next.y - next.x * outline[i].y) / 2;
+    }
+    CHECK(areaOf(outline) == doctest::Approx(shoelace));
+  }
 }
 
 TEST_CASE("glTF: normals follow creaseAngle, or the file") {

@@ -197,7 +197,7 @@ class GlbViewer::File {
     for (std::size_t i = 0; i < count; ++i) drawn.points[i] = matrices[i] * glm::dvec4(drawn.points[i], 1);
     if (const Json index = primitive["attributes"]["COLOR_0"]; exists(index)) {
       const Doubles& colors = accessor(index);
-      const std::size_t width = colors.size() / count;
+      const std::size_t width = colors.size() == 4 * count ? 4 : 3;
       for (std::size_t i = 0; i < colors.size(); i += width)
         drawn.colors.emplace_back(glm::make_vec3(&colors[i]), width == 4 ? colors[i + 3] : 1);
     }
