@@ -253,7 +253,7 @@ class TreeWriter {
       if (bone.frame == 0) joint = {addNode(joint, name + " at rest")};
       skin.joints.push_back(joint.node);
       Affine<float> binding = bone.binding;
-      binding.origin += joint.offset;
+      for (int axis = 0; axis < 3; ++axis) binding.origin[axis] += joint.offset[axis];
       bindings.push_back(std::bit_cast<Matrix4f>(binding));
     }
     skin.inverseBindMatrices = document_.addMatrices(bindings);
