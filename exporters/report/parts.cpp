@@ -140,10 +140,8 @@ void Parts::list() {
 }
 
 const Box& Parts::boxOf(NodeId shape) {
-  const auto [entry, isNew] = boxes_.try_emplace(shape);
-  Measured& measured = entry->second;
-  if (isNew || measured.bounds.changedSince(fields(), measured.at)) {
-    measured.bounds.forgetInputs();
+  Measured& measured = boxes_[shape];
+  if (measured.bounds.forgetIfChanged(fields(), measured.at)) {
     measured.box = measured.bounds.of(fields(), shape);
     measured.at = fields().stamp();
   }
