@@ -1,133 +1,130 @@
-"""Times x3flow on generated inputs, each at two sizes: rows.py BUILD_DIRECTORY"""
+"""The rows on generated inputs: frames, loads, commands, the APIs and start-up."""
 
 import json
-import math
-import random
-import struct
+import statistics
 import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
-HEADER = "#X3D V4.0 utf8\n"
-RUNS = 5
+import formats
+from behaviours import FRAMES
+from commands import COMMANDS, Command, Job
+from inputs import INPUTS
+from runner import Failure, Runner, Sample, Words
+from tables import duration, table
+
+# The inputs that each call of the APIs is timed on, and its unit.
+CALLS = {
+    "get": ("call", "movers"),
+    "send": ("call", "movers"),
+    "find-field": ("call", "movers"),
+    "events": ("event", "movers"),
+    "changes": ("event", "movers"),
+    "instances": ("node", "movers deep-trees"),
+    "world-matrix": ("node", "movers deep-trees"),
+    "snapshot": ("byte", "movers"),
+    "restore": ("byte", "movers"),
+    "new-world": ("byte", "movers"),
+    "edit": ("node", "movers"),
+}
 
 
-def nebula(folder: Path, joints: int) -> Path:
-    """One clip of 200 keys that drives a chain of 50 Transforms in each of several figures."""
-    keys, stride, figures = 200, 100, joints // 50
-    clip = b"2XAN" + struct.pack("<iiiiiiffi", 1, keys * stride, 150, 0, keys, stride, 0.04, 0, 1)
-    for joint in range(50):
-        for kind, first in (3, 2 * joint), (2, 2 * joint + 1), (0, -1):
-            clip += struct.pack("<iii4f", kind, first, 1, 1, 1, 1, 0)
-    for _ in range(keys * 50):
-        angle = random.uniform(-1, 1)
-        clip += struct.pack("<8f", random.random(), 0, 0, 0, 0, 0, math.sin(angle), math.cos(angle))
-    (folder / "clip.nax2").write_bytes(clip)
-    text = HEADER + "DEF Clock TimeSensor { loop TRUE }\n"
-    for figure in range(figures):
-        names = [f"J{figure}_{joint}" for joint in range(50)]
-        text += "".join(f"DEF {name} Transform {{ children " for name in names) + "[ ]" + " }" * 50
-        targets = " ".join(f"USE {name}" for name in names)
-        text += f'\nDEF C{figure} AnimationCurves {{ url "clip.nax2" targets [ {targets} ] }}\n'
-        text += f"ROUTE Clock.elapsedTime TO C{figure}.set_time\n"
-    return written(folder / "nebula.x3dv", text)
+def tiny_scene(runner: Runner) -> Path:
+    """A timer, two movers with two interpolators each, and a box."""
+    return runner.input("movers", 2)
 
 
-def frames(folder: Path, animations: int) -> Path:
-    """Animations of 20 frames, which change about every third step."""
-    text = HEADER + "DEF F Group { }\n"
-    for _ in range(animations):
-        behaviour = f"AnimationBehaviour {{ period {random.uniform(0.03, 0.07):.4f} }}"
-        text += f"FrameAnimation {{ children [ {'USE F ' * 20}] behaviours {behaviour} }}\n"
-    return written(folder / "frames.x3dv", text)
+def start_up_seconds(runner: Runner) -> float:
+    return min(runner.run([runner.x3flow, "check", tiny_scene(runner)]).seconds for _ in range(10))
 
 
-def figure(folder: Path, limbs: int) -> Path:
-    def limb() -> str:
-        turn = f"rotate-animate {random.choice('xyz')},{random.randrange(6)},{random.random():.3f}"
-        return f"{{ translate x,{random.randrange(100)} {turn} drawBox 0,0,0,1,1,1 }}\n"
+def time_scenes(runner: Runner) -> None:
+    @cache
+    def samples(name: str, size: int) -> dict[str, Sample]:
+        scene, unit = runner.input(name, size), INPUTS[name].unit
+        bench = runner.bench(scene, FRAMES, runner.runs)
+        work = {"event": bench.events_per_frame, "frame": 1}.get(unit, size * INPUTS[name].each)
+        return {
+            "frame": Sample(bench.frame_seconds, work),
+            "load": Sample(bench.load_seconds, scene.stat().st_size, bench.peak_bytes),
+        }
 
-    return written(folder / "figure.mm", "".join(limb() for _ in range(limbs)))
+    def sample(kind: str, name: str, size: int) -> Sample:
+        return samples(name, size)[kind]
 
-
-def capture(folder: Path, joints: int) -> Path:
-    """200 frames, one for each step."""
-    joint = "{ OFFSET 0 1 0 CHANNELS 3 Zrotation Xrotation Yrotation"
-    text = f"HIERARCHY\nROOT Root\n{joint}\n"
-    text += "".join(f"JOINT J{i}\n{joint} }}\n" for i in range(joints - 1))
-    text += f"}}\nMOTION\nFrames: 200\nFrame Time: {1 / 60}\n"
-    for _ in range(200):
-        text += " ".join(f"{random.uniform(-90, 90):.3f}" for _ in range(3 * joints)) + "\n"
-    return written(folder / "capture.bvh", text)
-
-
-def movers(folder: Path, count: int) -> Path:
-    text = HEADER + "DEF Clock TimeSensor { loop TRUE }\n"
-    for i in range(count):
-        text += f"""DEF M{i} Transform {{ }}
-            DEF P{i} PositionInterpolator {{ key [ 0 1 ] keyValue [ 0 0 0 {i} 1 1 ] }}
-            ROUTE Clock.fraction_changed TO P{i}.set_fraction
-            ROUTE P{i}.value_changed TO M{i}.translation\n"""
-    return written(folder / "movers.x3dv", text)
+    for name, entry in INPUTS.items():
+        for kind, unit in ("frame", entry.unit), ("load", "byte read"):
+            runner.add_row(f"{kind}/{name}", unit, entry.size, partial(sample, kind, name))
 
 
-def written(path: Path, text: str) -> Path:
-    path.write_text(text)
-    return path
+def time_commands(runner: Runner) -> None:
+    start_up = start_up_seconds(runner)
+
+    def sample(command: Command, name: str, size: int) -> Sample:
+        return command.measure(Job(runner, runner.input(name, size), start_up))
+
+    def sample_suite(size: int) -> Sample:
+        job = Job(runner, runner.input("suite", size, formats.suite), start_up)
+        runner.run([runner.x3flow, "test", job.scene, "--update"])
+        return job.time(["test", job.scene, "--jobs", 1], lambda _: size)
+
+    for label, command in COMMANDS.items():
+        for name in command.inputs.split():
+            # A command that writes every event gets a smaller scene.
+            size = INPUTS[name].size // (5 if command.unit == "byte written" or label == "report" else 1)
+            runner.add_row(f"{label}/{name}", command.unit, size, partial(sample, command, name))
+    runner.add_row("test/suite", "test", 50, sample_suite)
 
 
-def output_of(*command: str | Path) -> str:
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+def time_apis(runner: Runner) -> str:
+    """Return a table of the calls whose least possible cost is known."""
+    floors: dict[str, list[str]] = {}
+
+    @cache
+    def report(call: str, name: str, size: int) -> dict[str, float]:
+        output = runner.run([runner.build / "x3flow_bench_api", call, runner.input(name, size)]).output
+        times: dict[str, float] = json.loads(output.read_text())
+        if times["floor"] and size == INPUTS[name].size:
+            each = 1 / times["count"] if CALLS[call][0] == "call" else 1
+            floors[call] = [call, *(duration(times[key] * each) for key in ("cpp", "c", "floor"))]
+            floors[call] += [f"{times[key] / times['floor']:.1f}" for key in ("cpp", "c")]
+        return times
+
+    def sample(api: str, call: str, name: str, size: int) -> Sample:
+        times = report(call, name, size)
+        return Sample(times[api], times["count"])
+
+    for call, (unit, names) in CALLS.items():
+        for name in names.split():
+            for api in "cpp", "c":
+                measure = partial(sample, api, call, name)
+                runner.add_row(f"{api}/{call}/{name}", unit, INPUTS[name].size, measure)
+    headings = ["Call", "C++", "C", "Floor", "C++ over floor", "C over floor"]
+    return table("Calls beside their floors", headings, [*floors.values()])
 
 
-def seconds_of(*commands: Sequence[object]) -> float:
-    start = time.perf_counter()
-    for command in commands:
-        subprocess.run([str(word) for word in command], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+def time_start_up(runner: Runner) -> str:
+    """Return a table of wall times, since that is what a user waits for."""
+    launches: dict[str, Words] = {
+        "an empty process": ["true"],
+        "x3flow --version": [runner.x3flow, "--version"],
+        "x3flow check": [runner.x3flow, "check", tiny_scene(runner)],
+        "x3flow run --at 1": [runner.x3flow, "run", tiny_scene(runner), "--at", 1],
+    }
+    times: dict[str, list[float]] = {name: [] for name in launches}
 
+    def launch_all() -> None:
+        for name, words in [*launches.items()] * 100:
+            start = time.perf_counter()
+            if status := subprocess.call([*map(str, words)], stdout=subprocess.DEVNULL):
+                raise Failure(status, name)
+            times[name].append(time.perf_counter() - start)
 
-def time_formats(x3flow: Path, folder: Path) -> None:
-    rows: list[tuple[str, Callable[[Path, int], Path]]] = [
-        ("Nebula joints", nebula),
-        ("frame animations", frames),
-        ("figure limbs", figure),
-        ("BVH joints", capture),
+    runner.attempt("start-up", launch_all)
+    lines = [
+        [name, *map(duration, (min(it), statistics.median(it), min(it) - min(times["an empty process"])))]
+        for name, it in times.items()
+        if it
     ]
-    print(f"{'':18}{'size':>8}{'load ms':>10}{'frame us':>10}{'ns each':>10}")
-    for name, make in rows:
-        for size in 100, 10_000:
-            scene = make(folder, size)
-            runs = [json.loads(output_of(x3flow, "bench", scene)) for _ in range(RUNS)]
-            load, frame = (min(run[key] for run in runs) for key in ("load_ms", "frame_us"))
-            print(f"{name:18}{size:8}{load:10.1f}{frame:10.2f}{1000 * frame / size:10.1f}")
-
-
-def time_tests(x3flow: Path, folder: Path) -> None:
-    """Each test has a scene of its own, so no load is shared."""
-    scenes = []
-    for i in range(1000):
-        (folder / "tests" / str(i)).mkdir(parents=True)
-        scenes.append(movers(folder / "tests" / str(i), 2))
-        written(scenes[-1].with_suffix(".x3test"), "scene movers.x3dv\nuntil 10\nsnapshot M1.translation\n")
-    seconds_of([x3flow, "test", folder / "tests", "--update"])
-    tests = seconds_of([x3flow, "test", folder / "tests", "--jobs", "1"])
-    runs = seconds_of(*([x3flow, "run", scene, "--watch", "M1.translation"] for scene in scenes))
-    print(f"1000 tests of 600 frames: {tests:.2f} s on one thread; 1000 launches of run: {runs:.2f} s")
-
-
-def main(build: Path) -> None:
-    random.seed(1)
-    with tempfile.TemporaryDirectory() as scratch:
-        time_formats(build / "x3flow", Path(scratch))
-        time_tests(build / "x3flow", Path(scratch))
-        print(output_of(build / "x3flow_bench_api", movers(Path(scratch), 1000)), end="")
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    main(Path(sys.argv[1]))
+    return table("Start-up, on ten nodes", ["Launch", "Best", "Median", "Beyond an empty process"], lines)

@@ -3,41 +3,42 @@
 
 #include <fmt/core.h>
 
+#include <ctime>
+
 namespace x3flow::command {
 
 int bench(const BenchArguments& arguments) {
-  using Clock = std::chrono::steady_clock;
-  const SceneArguments& scene = arguments.scene;
-  const auto timeOf = [&](std::uint64_t frame) { return static_cast<double>(frame) / scene.fps; };
+  const auto microseconds = [&] {
+    timespec now{};
+    clock_gettime(arguments.isProcessorTime ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
+    return 1e6 * static_cast<double>(now.tv_sec) + 1e-3 * static_cast<double>(now.tv_nsec);
+  };
 
-  const Clock::time_point start = Clock::now();
-  World world(load(scene.path, scene.load), scene.world);
-  world.step(0);
-  world.deform();
-  const Clock::time_point loaded = Clock::now();
-  for (std::uint64_t frame = 1; frame <= arguments.frames; ++frame) {
-    world.step(timeOf(frame));
-    world.deform();
+  const double start = microseconds();
+  Playback playback = arguments.scene.open(arguments.scene.path);
+  playback.step();
+  playback.world.deform();
+  const double loaded = microseconds();
+  while (playback.frames() <= arguments.frames) {
+    playback.step();
+    playback.world.deform();
   }
-  const Clock::time_point finished = Clock::now();
+  const double finished = microseconds();
+  report(playback.world.warnings());
 
   // Runs repeat exactly, so the events are counted in another, off the clock.
-  World replay(world.scene(), scene.world);
-  replay.step(0);
+  playback.rewind();
+  playback.step();
   std::uint64_t events = 0;
-  for (std::uint64_t frame = 1; frame <= arguments.frames; ++frame) {
-    replay.step(timeOf(frame));
-    events += replay.routedEventCount();
+  while (playback.frames() <= arguments.frames) {
+    playback.step();
+    events += playback.world.routedEventCount();
   }
 
-  report(world.scene().warnings());
-  report(world.warnings());
   Output output;
-  output.text() = fmt::format("{{\"load_ms\":{:.3f},\"frame_us\":{:.4f},\"events\":{}}}\n",
-                              std::chrono::duration<double, std::milli>(loaded - start).count(),
-                              std::chrono::duration<double, std::micro>(finished - loaded).count() /
-                                  static_cast<double>(arguments.frames),
-                              events);
+  output.text() =
+      fmt::format("{{\"load_ms\":{:.3f},\"frame_us\":{:.4f},\"events\":{}}}\n", (loaded - start) / 1000,
+                  (finished - loaded) / static_cast<double>(arguments.frames), events);
   output.finish();
   return 0;
 }

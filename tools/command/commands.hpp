@@ -39,6 +39,7 @@ struct RunArguments {
 struct BenchArguments {
   SceneArguments scene;
   std::uint64_t frames = 600;
+  bool isProcessorTime = false;
 };
 
 struct TestArguments {

@@ -171,6 +171,8 @@ void describe(CLI::App& command, BenchArguments& arguments) {
   addCount(command, "--frames", arguments.frames, std::uint64_t{1'000'000'000'000},
            "Frames to time, after frame 0");
   addCount(command, "--threads", arguments.scene.world.threads, 1024U, "Threads that deform skins");
+  command.add_flag("--cpu", arguments.isProcessorTime, "Give processor time instead of wall time");
+  addEvents(command, arguments.scene);
 }
 
 void describe(CLI::App& command, std::string& type) {
