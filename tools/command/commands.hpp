@@ -75,6 +75,9 @@ struct ExportArguments {
   std::optional<double> until, at;
 };
 
+/// Before any of them. The environment's X3FLOW_VECTORS may hold the choice down. Throws Error.
+void chooseVectors();
+
 int exportScene(const ExportArguments& arguments);
 int test(const TestArguments& arguments);
 int check(const CheckArguments& arguments);

@@ -228,6 +228,7 @@ int dispatch(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace x3flow;
   try {
+    command::chooseVectors();
     return command::dispatch(argc, argv);
   } catch (const LoadError& error) {
     command::report({error.diagnostic()});
