@@ -36,7 +36,8 @@ def tiny_scene(runner: Runner) -> Path:
 
 
 def start_up_seconds(runner: Runner) -> float:
-    return min(runner.run([runner.x3flow, "check", tiny_scene(runner)]).seconds for _ in range(10))
+    """Less than any command takes, so that taking it off leaves some time."""
+    return min(runner.run([runner.x3flow, "--version"]).seconds for _ in range(10))
 
 
 def time_scenes(runner: Runner) -> None:

@@ -105,7 +105,8 @@ class Runner:
         """Run it once. The time is the processor's, which other processes hardly change."""
         output, errors, peak = (self.folder / name for name in ("stdout", "stderr", "peak"))
         # A child's peak memory starts from its parent's, so the parent has to be small: GNU time.
-        wrapper = ["time", "--quiet", "--format=%M", f"--output={peak}", "prlimit", f"--cpu={MOST_SECONDS}"]
+        # The limit is on wall time, since one on processor time makes Linux count that in whole ticks.
+        wrapper = ["timeout", str(MOST_SECONDS), "time", "--quiet", "--format=%M", f"--output={peak}"]
         with output.open("wb") as out, errors.open("wb") as err:
             process = subprocess.Popen([*wrapper, *map(str, words)], stdout=out, stderr=err)
         _, status, usage = os.wait4(process.pid, 0)
