@@ -36,6 +36,8 @@ void Store::initialise(Cell cell, const Value& authored) {
 Value Store::read(Cell cell, FieldType type) const {
   if (!isPlain(type)) return referent(cell);
   if (type == FieldType::SFRotation) return Value::of(get<Rotation>(cell));
+  if (type == FieldType::SFVec3f) return Value::of(get<Vec3f>(cell));
+  if (type == FieldType::SFFloat) return Value::of(get<float>(cell));
   Value value;
   visitScalar(type, [&]<class S>(std::type_identity<S>) {
     if constexpr (std::is_arithmetic_v<S>) {

@@ -12,7 +12,8 @@ namespace {
 template <class Number>
 void appendShortest(std::string& text, Number number) {
   std::array<char, 32> buffer;
-  text.append(buffer.data(), fmt::format_to(buffer.data(), FMT_COMPILE("{}"), number));
+  const char* end = fmt::format_to(buffer.data(), FMT_COMPILE("{}"), number);
+  text.append(buffer.data(), static_cast<std::size_t>(end - buffer.data()));
 }
 
 template <class Real>
@@ -22,6 +23,28 @@ void appendRounded(std::string& text, Real number, int digits) {
   const auto end =
       std::to_chars(buffer.begin(), buffer.end(), number + Real{0}, std::chars_format::general, digits);
   text.append(buffer.data(), end.ptr);
+}
+
+/// The same text in a third of the time, unless it has an exponent. A float times a power of ten up to 1e12
+/// is exact in a double, so this too rounds only once.
+void appendRoundedFloat(std::string& text, float number, int digits) {
+  static constexpr std::array powers{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
+  const double size = std::abs(number);
+  const bool isPlain = size == 0 || (size >= 1e-4 && size < powers[digits] - 0.5);
+  if (!isPlain) return appendRounded(text, number, digits);
+  int decimals = size == 0 ? 0 : size < 1 ? digits + 3 : digits - 1;
+  while (size * powers[decimals] >= powers[digits]) --decimals;
+  auto rest = static_cast<std::uint32_t>(std::lrint(size * powers[decimals]));
+  for (; decimals > 0 && rest % 10 == 0; rest /= 10) --decimals;
+
+  std::array<char, 16> buffer;
+  auto* first = buffer.end();
+  for (; rest != 0 || decimals >= 0; rest /= 10) {
+    *--first = static_cast<char>('0' + rest % 10);
+    if (--decimals == 0) *--first = '.';
+  }
+  if (number < 0) *--first = '-';
+  text.append(first, static_cast<std::size_t>(buffer.end() - first));
 }
 
 void appendQuoted(std::string& text, std::string_view string) {
@@ -56,21 +79,25 @@ void appendElements(std::string& text, const Value& value, const Punctuation& ma
                     const AppendScalar& append) {
   const FieldType type = value.type();
   const bool isTuple = widthOf(type) > 1 || singleOf(type) == FieldType::SFImage;
-  if (isMultiple(type)) text += marks.openList;
+  // Marks are too short to be worth a call to append().
+  const auto put = [&](std::string_view mark) {
+    for (const char c : mark) text += c;
+  };
+  if (isMultiple(type)) put(marks.openList);
   visitScalar(type, [&]<class S>(std::type_identity<S>) {
     for (List<S> rest = value.view<S>(); !rest.empty();) {
       const std::size_t size = elementSize(type, rest);
-      if (isTuple) text += marks.openElement;
+      if (isTuple) put(marks.openElement);
       for (std::size_t i = 0; i < size; ++i) {
-        if (i > 0) text += marks.betweenScalars;
+        if (i > 0) put(marks.betweenScalars);
         append(rest[i]);
       }
-      if (isTuple) text += marks.closeElement;
+      if (isTuple) put(marks.closeElement);
       rest = rest.subspan(size);
-      if (!rest.empty()) text += marks.betweenElements;
+      if (!rest.empty()) put(marks.betweenElements);
     }
   });
-  if (isMultiple(type)) text += marks.closeList;
+  if (isMultiple(type)) put(marks.closeList);
 }
 
 }  // namespace
@@ -87,7 +114,7 @@ void appendClassic(std::string& text, const Value& value, const Scene* scene, in
     } else if constexpr (std::is_same_v<S, NodeId>) {
       text += scalar == NodeId::null || scene == nullptr ? "NULL" : "USE " + scene->name(scalar);
     } else if constexpr (std::is_same_v<S, float>) {
-      digits > 0 ? appendRounded(text, scalar, std::min(digits, 9)) : appendShortest(text, scalar);
+      digits > 0 ? appendRoundedFloat(text, scalar, std::min(digits, 9)) : appendShortest(text, scalar);
     } else if constexpr (std::is_same_v<S, double>) {
       digits > 0 ? appendRounded(text, scalar, std::min(digits + 4, 17)) : appendShortest(text, scalar);
     } else {

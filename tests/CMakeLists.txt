@@ -23,6 +23,7 @@ add_executable(tests
   engine/cascade_test.cpp
   engine/edits_test.cpp
   engine/model_test.cpp
+  engine/text_test.cpp
   engine/world_test.cpp
   nodes/followers_test.cpp
   nodes/frame_animation_test.cpp

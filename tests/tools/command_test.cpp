@@ -1,4 +1,7 @@
 #include "tests/support/support.hpp"
+#include "tools/command/vectors.hpp"
+
+#include <hwy/targets.h>
 
 namespace x3flow::test {
 namespace {
@@ -33,6 +36,31 @@ TEST_CASE_FIXTURE(Ramp, "--at prints values after the first frame at or after ea
       "{\"t\":0.3,\"values\":{\"T.fraction_changed\":0.25,\"P.key\":[0,1]}}\n"
       "{\"t\":1,\"values\":{\"T.fraction_changed\":0.5,\"P.key\":[0,1]}}\n");
 }
+
+TEST_CASE_FIXTURE(Ramp, "CSV quotes the values that hold commas, and no others") {
+  CHECK(run({"--at", "1", "--watch", "P.value_changed", "--watch", "P.keyValue", "--format", "csv"}).out ==
+        "t,field,value\n1,P.value_changed,2 0 -1\n1,P.keyValue,\"[0 0 0, 4 0 -2]\"\n");
+}
+
+#if HWY_ARCH_X86
+TEST_CASE("the command finds the vector instructions that Highway does, up to a limit") {
+  const std::int64_t found = hwy::SupportedTargets();
+  CHECK(x3flow::command::targetsUpTo("avx512") == (found & (HWY_SSE4 | HWY_AVX2 | HWY_AVX3)));
+  CHECK(x3flow::command::targetsUpTo("avx2") == (found & (HWY_SSE4 | HWY_AVX2)));
+  CHECK(x3flow::command::targetsUpTo("sse4") == (found & HWY_SSE4));
+}
+
+TEST_CASE_FIXTURE(Ramp, "X3FLOW_VECTORS takes the name of an instruction set") {
+  const auto under = [&](const char* widest) {
+    setenv("X3FLOW_VECTORS", widest, 1);
+    const Outcome outcome = run({"--at", "1", "--watch", "P.value_changed"});
+    unsetenv("X3FLOW_VECTORS");
+    return outcome.out + outcome.err;
+  };
+  CHECK(under("sse4") == "  1.0000  P.value_changed  2 0 -1\n");
+  CHECK(under("avx") == "x3flow: error: X3FLOW_VECTORS must be sse4, avx2 or avx512\n");
+}
+#endif
 
 TEST_CASE_FIXTURE(Ramp, "bad usage and bad input exit with 2, and print no result") {
   const std::vector<std::vector<std::string>> faults{

@@ -14,7 +14,11 @@ void appendCell(std::string& text, std::string_view cell) {
     return;
   }
   text += '"';
-  for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
+  for (std::size_t quote = cell.find('"'); quote != std::string_view::npos; quote = cell.find('"')) {
+    text.append(cell.substr(0, quote + 1)) += '"';
+    cell.remove_prefix(quote + 1);
+  }
+  text += cell;
   text += '"';
 }
 
@@ -38,9 +42,12 @@ Printer::Printer(Format format, World& world, std::vector<AnyField> fields, Outp
     labels_[field.index()] = labelOf(format, world.name(field));
     width = std::clamp(labels_[field.index()].size(), width, widestLabel);
   }
-  if (format == Format::text) {
-    for (const AnyField field : fields_)
-      labels_[field.index()] = fmt::format("{:{}}  ", labels_[field.index()], width);
+  if (format == Format::jsonl) keys_ = labels_;
+  for (const AnyField field : fields_) {
+    std::string& label = labels_[field.index()];
+    label = format == Format::text  ? fmt::format("{:{}}  ", label, width)
+            : format == Format::csv ? label + ','
+                                    : fmt::format(R"("field":{},"value":)", label);
   }
   if (format == Format::csv) output_.text() += "t,field,value\n";
 }
@@ -57,18 +64,19 @@ void Printer::setTime(double time) {
 
 void Printer::printLine(AnyField field, const Value& value) {
   std::string& text = output_.text();
-  const std::string& label = labels_[field.index()];
   text += time_;
-  cell_.clear();
+  text += labels_[field.index()];
   if (format_ == Format::jsonl) {
-    text.append("\"field\":").append(label).append(",\"value\":");
     appendJson(text, value, &world_.scene());
     text += '}';
-  } else if (format_ == Format::csv) {
-    appendClassic(cell_, value, &world_.scene());
-    appendCell(text.append(label).append(1, ','), cell_);
+  } else if (format_ == Format::text) {
+    appendBrief(text, value, &world_.scene());
+  } else if (scalarOf(value.type()) < Scalar::String && !isMultiple(value.type())) {
+    appendClassic(text, value, nullptr);  // it has nothing to quote
   } else {
-    appendBrief(text.append(label), value, &world_.scene());
+    cell_.clear();
+    appendClassic(cell_, value, &world_.scene());
+    appendCell(text, cell_);
   }
   text += '\n';
   output_.drain();
@@ -89,7 +97,7 @@ void Printer::printValues(double time) {
   std::string& text = output_.text();
   text.append(time_).append("\"values\":{");
   for (const AnyField field : fields_) {
-    text.append(field == fields_.front() ? "" : ",").append(labels_[field.index()]).append(1, ':');
+    text.append(field == fields_.front() ? "" : ",").append(keys_[field.index()]).append(1, ':');
     appendJson(text, world_.value(field), &world_.scene());
     output_.drain();
   }

@@ -23,8 +23,8 @@ class Printer {
   World& world_;
   std::vector<AnyField> fields_;
   Output& output_;
-  /// By field index: its name, as the format writes it.
-  std::vector<std::string> labels_;
+  /// By field index: what a line has between its time and its value, and for JSON the name alone.
+  std::vector<std::string> labels_, keys_;
   /// What starts each line of the frame.
   std::string time_;
   std::string cell_;
