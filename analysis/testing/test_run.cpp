@@ -1,6 +1,5 @@
 #include "analysis/testing/test_run.hpp"
 
-#include "analysis/atomic_file.hpp"
 #include "analysis/comparison.hpp"
 #include "analysis/testing/script_guard.hpp"
 #include "analysis/testing/trace.hpp"
@@ -159,9 +158,7 @@ class TestRun {
     if (reader_ && !options_.update) reader_->readRest();
     // A trace that still holds is left alone, so that rounding makes no diff.
     if (!writer_ || !result_.failures.empty() || (reader_ && !differs_)) return;
-    AtomicFile file(tracePath_);
-    file.write(writer_->text());
-    file.commit();
+    writer_->writeTo(tracePath_);
     result_.tracedEvents = writer_->eventCount();
   }
 

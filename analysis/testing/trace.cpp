@@ -1,5 +1,6 @@
 #include "analysis/testing/trace.hpp"
 
+#include "analysis/atomic_file.hpp"
 #include "analysis/comparison.hpp"
 #include "analysis/wiring.hpp"
 #include "engine/spelling.hpp"
@@ -21,6 +22,7 @@ constexpr std::int32_t traceVersion = 1;
 constexpr int traceDigits = 7;
 /// A list of more numbers than this is written as a digest.
 constexpr std::size_t mostScalars = 48;
+constexpr std::size_t leastPiece = 1 << 16;
 
 bool isLong(const Value& value) {
   return isList(value.type()) && value.size() * widthOf(value.type()) > mostScalars;
@@ -107,6 +109,7 @@ void TraceColumns::choose(World& world, const TestBody& test) {
   for (const auto& [field, within] : test.traced) add(field, within);
   columns_.clear();
   byField_.clear();
+  byLabel_.clear();
   for (auto& entry : unique) columns_.push_back(std::move(entry.second));
   std::stable_sort(columns_.begin(), columns_.end(),
                    [](const Column& a, const Column& b) { return a.label < b.label; });
@@ -121,6 +124,7 @@ void TraceColumns::choose(World& world, const TestBody& test) {
   byField_.resize(unique.empty() ? 0 : unique.rbegin()->first + 1);
   for (const Column& column : columns_) {
     byField_[column.field.index()] = &column;
+    byLabel_.emplace(column.label, &column);
     state.watch(column.field);
   }
 }
@@ -137,9 +141,8 @@ List<std::pair<const TraceColumns::Column*, const Value*>> TraceColumns::events(
 }
 
 const TraceColumns::Column* TraceColumns::find(std::string_view label) const {
-  const auto found = std::partition_point(columns_.begin(), columns_.end(),
-                                          [&](const Column& it) { return it.label < label; });
-  return found != columns_.end() && found->label == label ? &*found : nullptr;
+  const auto found = byLabel_.find(label);
+  return found != byLabel_.end() ? found->second : nullptr;
 }
 
 TraceWriter::TraceWriter(TraceColumns& columns, double fps)
@@ -157,8 +160,18 @@ void TraceWriter::addFrame(const World& world) {
     if (isLong(*value)) appendMean(text_, *value);
     text_ += '\n';
   }
-  if (text_.size() > LoadOptions().maxFileSize)
+  if (piecesSize_ + text_.size() > LoadOptions().maxFileSize)
     throw Error("the trace would be larger than 1 GiB; snapshot fewer fields, or less time");
+  if (text_.size() < leastPiece) return;
+  piecesSize_ += pieces_.emplace_back(text_).size();
+  text_.clear();
+}
+
+void TraceWriter::writeTo(const std::filesystem::path& path) const {
+  AtomicFile file(path);
+  for (const std::string& piece : pieces_) file.write(piece);
+  file.write(text_);
+  file.commit();
 }
 
 TraceReader::TraceReader(const std::filesystem::path& path, TraceColumns& columns)

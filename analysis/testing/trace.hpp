@@ -30,6 +30,7 @@ class TraceColumns {
   std::vector<Column> columns_;
   /// By AnyField::index.
   std::vector<const Column*> byField_;
+  std::unordered_map<std::string_view, const Column*> byLabel_;
   std::vector<std::pair<const Column*, const Value*>> events_;
 };
 
@@ -38,13 +39,16 @@ class TraceWriter {
   TraceWriter(TraceColumns& columns, double fps);
   /// After each step.
   void addFrame(const World& world);
-  [[nodiscard]] const std::string& text() const { return text_; }
+  void writeTo(const std::filesystem::path& path) const;
   [[nodiscard]] std::size_t eventCount() const { return eventCount_; }
 
  private:
   TraceColumns& columns_;
   int decimals_;
   std::size_t eventCount_ = 0;
+  /// The text before `text_`. One string would hold it twice while it grew.
+  std::vector<std::string> pieces_;
+  std::size_t piecesSize_ = 0;
   std::string text_;
 };
 
