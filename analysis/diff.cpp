@@ -11,28 +11,55 @@
 namespace x3flow {
 namespace {
 
+struct NamedField {
+  FieldRef ref;
+  std::string name;
+  /// Among the fields of its own side: the one before it with the same name.
+  std::uint32_t namesake = none;
+  /// A reused name means its last node.
+  bool isLast = false;
+  /// Among those of the other side.
+  std::uint32_t twin = none;
+};
+
+/// Fields that share a name, or whose nodes have none, are paired from the last.
+void findTwins(std::array<std::vector<NamedField>, 2>& named) {
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::unordered_map<std::string_view, std::array<std::uint32_t, 2>> lastByName(named[0].size(),
+                                                                                     &memory);
+  for (std::size_t side = 0; side < 2; ++side) {
+    for (std::uint32_t i = 0; i < named[side].size(); ++i) {
+      auto& last = lastByName.try_emplace(named[side][i].name, std::array{none, none}).first->second;
+      named[side][i].namesake = std::exchange(last[side], i);
+    }
+  }
+  for (const auto& entry : lastByName) {
+    auto [a, b] = entry.second;
+    if (a != none) named[0][a].isLast = true;
+    if (b != none) named[1][b].isLast = true;
+    for (; a != none && b != none; a = named[0][a].namesake, b = named[1][b].namesake) {
+      named[0][a].twin = b;
+      named[1][b].twin = a;
+    }
+  }
+}
+
 /// One scene's side of the comparison.
 struct Side {
   explicit Side(Playback& played) : playback(played), state(WorldState::of(played.world)) {}
 
-  /// By name, and then by a count among the nodes that have the same name, or none.
-  [[nodiscard]] std::map<std::pair<std::string, std::size_t>, FieldRef> fields(
-      const std::vector<std::string>& patterns) const {
+  /// In the order of their nodes, which is much that of their values in memory.
+  [[nodiscard]] std::vector<NamedField> fields(const std::vector<std::string>& patterns) const {
     const SceneGraph& graph = state.graph();
-    std::set<std::uint64_t> keys;
+    std::set<std::uint64_t> matched;
     for (const std::string& pattern : patterns) {
-      for (const FieldRef field : matchFields(graph, pattern)) keys.insert(field.key());
+      for (const FieldRef field : matchFields(graph, pattern)) matched.insert(field.key());
     }
-    for (const FieldRef field : patterns.empty() ? observedFields(graph) : std::vector<FieldRef>())
-      keys.insert(field.key());
-    std::map<std::pair<std::string, std::size_t>, FieldRef> named;
-    NameMap<std::size_t> counts;
-    // From the last, which is the node that a reused name means.
-    std::for_each(keys.rbegin(), keys.rend(), [&](std::uint64_t key) {
-      const FieldRef field = FieldRef::ofKey(key);
-      const std::string name = graph.pathOf(field);
-      named.emplace(std::pair(name, counts[name]++), field);
-    });
+    std::vector<FieldRef> refs = patterns.empty() ? observedFields(graph) : std::vector<FieldRef>();
+    std::transform(matched.begin(), matched.end(), std::back_inserter(refs), FieldRef::ofKey);
+    std::vector<NamedField> named;
+    named.reserve(refs.size());
+    for (const FieldRef ref : refs) named.push_back({ref, graph.pathOf(ref)});
     return named;
   }
 
@@ -63,8 +90,10 @@ struct Side {
 struct Pair {
   std::string name;
   std::array<std::optional<AnyField>, 2> fields;
-  std::array<const Value*, 2> events{};
 };
+
+/// Of one pair in one frame. Null where a side has sent nothing.
+using Events = std::array<const Value*, 2>;
 
 class Differ {
  public:
@@ -88,22 +117,28 @@ class Differ {
     result_.comparedFields = 0;
     for (Side& side : sides_) side.pairOf.clear();
     std::array named{sides_[0].fields(options_.watch), sides_[1].fields(options_.watch)};
+    findTwins(named);
+    pairs_.reserve(named[0].size());
     for (std::size_t own = 0; own < 2; ++own) {
-      for (const auto& [key, field] : named[own]) {
-        const auto twin = named[1 - own].extract(key);
-        const std::optional<FieldRef> other = twin              ? std::optional(twin.mapped())
-                                              : key.second == 0 ? sides_[1 - own].find(key.first)
-                                                                : std::nullopt;
-        if (!other) result_.unmatched.push_back(key.first);
-        if (!other && options_.watch.empty() && !sides_[own].isEffect(field)) continue;
-        Pair& pair = pairs_.emplace_back(Pair{key.first});
-        pair.fields[own] = watch(sides_[own], field);
+      const auto earlier = std::ssize(result_.unmatched);
+      for (NamedField& field : named[own]) {
+        if (own == 1 && field.twin != none) continue;
+        const std::optional<FieldRef> other = field.twin != none ? std::optional(named[1][field.twin].ref)
+                                              : field.isLast     ? sides_[1 - own].find(field.name)
+                                                                 : std::nullopt;
+        if (!other) result_.unmatched.push_back(field.name);
+        if (!other && options_.watch.empty() && !sides_[own].isEffect(field.ref)) continue;
+        Pair& pair = pairs_.emplace_back(Pair{std::move(field.name)});
+        pair.fields[own] = watch(sides_[own], field.ref);
         if (other) pair.fields[1 - own] = watch(sides_[1 - own], *other);
         result_.comparedFields += other ? 1 : 0;
       }
-      named[own].clear();
+      std::sort(result_.unmatched.begin() + earlier, result_.unmatched.end());
     }
+    events_.assign(pairs_.size(), {});
   }
+
+  [[nodiscard]] const Events& eventsOf(const Pair& pair) const { return events_[&pair - pairs_.data()]; }
 
   AnyField watch(Side& side, FieldRef ref) {
     const AnyField field = side.state.handleOf(ref);
@@ -126,7 +161,7 @@ class Differ {
   }
 
   [[nodiscard]] bool differs(const Pair& pair) const {
-    const auto [a, b] = pair.events;
+    const auto [a, b] = eventsOf(pair);
     if (a != nullptr || b != nullptr) return a == nullptr || b == nullptr || !same(*a, *b);
     const auto holdsValue = [&](std::size_t i) {
       return pair.fields[i] && sides_[i].playback.world.access(*pair.fields[i]) != Access::inputOnly;
@@ -135,7 +170,7 @@ class Differ {
   }
 
   const Pair* step() {
-    for (const std::uint32_t index : touched_) pairs_[index].events = {};
+    for (const std::uint32_t index : touched_) events_[index] = {};
     touched_.clear();
     const bool hasReloaded = sides_[0].state.carryOutReloads();
     if (sides_[1].state.carryOutReloads() || hasReloaded) pairFields();
@@ -146,14 +181,16 @@ class Differ {
         const std::uint32_t index =
             event.field.index() < side.pairOf.size() ? side.pairOf[event.field.index()] : none;
         if (index == none) continue;
-        if (pairs_[index].events[0] == nullptr) touched_.push_back(index);
-        pairs_[index].events[i] = &event.value;
+        if (events_[index][0] == nullptr) touched_.push_back(index);
+        events_[index][i] = &event.value;
       }
     }
     result_.comparedEvents += touched_.size();
     const Pair* first = nullptr;
     const auto consider = [&](const Pair& pair) {
-      if (differs(pair) && (first == nullptr || rankOf(pair) < rankOf(*first))) first = &pair;
+      if (differs(pair) && (first == nullptr || std::pair(rankOf(pair), std::string_view(pair.name)) <
+                                                    std::pair(rankOf(*first), std::string_view(first->name))))
+        first = &pair;
     };
     // The values that the files wrote count as well.
     if (sides_[0].playback.frames() == 1) std::for_each(pairs_.begin(), pairs_.end(), consider);
@@ -162,22 +199,23 @@ class Differ {
   }
 
   [[nodiscard]] std::uint64_t rankOf(const Pair& pair) const {
-    const std::size_t i = pair.events[0] != nullptr || !pair.fields[1] ? 0 : 1;
+    const std::size_t i = eventsOf(pair)[0] != nullptr || !pair.fields[1] ? 0 : 1;
     return Wiring::rankOf(*sides_[i].playback.world.scene().program(), sides_[i].state[*pair.fields[i]].ref);
   }
 
   Divergence describe(const Pair& pair) {
     Divergence divergence{sides_[0].playback.world.time(), pair.name};
-    const bool hasEvent = pair.events[0] != nullptr || pair.events[1] != nullptr;
+    const Events& events = eventsOf(pair);
+    const bool hasEvent = events[0] != nullptr || events[1] != nullptr;
     for (std::size_t i = 0; i < 2; ++i) {
       const Scene& scene = sides_[i].playback.world.scene();
-      divergence.sides[i].outcome = !pair.fields[i]             ? "has no such field"
-                                    : pair.events[i] != nullptr ? "sends " + brief(*pair.events[i], scene)
-                                    : hasEvent                  ? "sends nothing"
-                                                                : "holds " + brief(valueOf(pair, i), scene);
+      divergence.sides[i].outcome = !pair.fields[i]        ? "has no such field"
+                                    : events[i] != nullptr ? "sends " + brief(*events[i], scene)
+                                    : hasEvent             ? "sends nothing"
+                                                           : "holds " + brief(valueOf(pair, i), scene);
     }
-    if (pair.events[0] != nullptr && pair.events[1] != nullptr)
-      divergence.sides[1].outcome += whereListsDiffer(*pair.events[0], *pair.events[1], options_.within);
+    if (events[0] != nullptr && events[1] != nullptr)
+      divergence.sides[1].outcome += whereListsDiffer(*events[0], *events[1], options_.within);
     for (std::size_t i = 0; i < 2; ++i) {
       if (pair.fields[i] && hasEvent)
         divergence.sides[i].explanation = explain(sides_[i].playback, *pair.fields[i], divergence.time);
@@ -188,6 +226,8 @@ class Differ {
   std::array<Side, 2> sides_;
   const DiffOptions& options_;
   std::vector<Pair> pairs_;
+  /// By pair, and apart from them, since each frame goes through these.
+  std::vector<Events> events_;
   std::vector<std::uint32_t> touched_;
   DiffResult result_;
 };

@@ -54,6 +54,16 @@ TEST_CASE("diff looks into PROTO instances that have no names") {
   CHECK(!diffOf(scene("key 0 keyValue 1"), scene("key 0 keyValue 2"), {.until = 1, .within = 1}).divergence);
 }
 
+TEST_CASE("diff pairs the nodes that share a name from the last") {
+  const std::string slow = ramp("I", "key [ 0 1 ] keyValue [ 0 1 ]") + ' ';
+  const std::string fast = ramp("I", straight) + ' ';
+  CHECK(!diffOf(slow + fast, slow + fast).divergence);
+  CHECK(diffOf(slow + fast, fast + slow).divergence);
+  const DiffOptions options{.until = 2, .watch = {"Lamp.intensity"}};
+  CHECK(!diffOf(slow + fast, fast, options).divergence);
+  CHECK(diffOf(slow + fast, slow + slow, options).divergence);
+}
+
 TEST_CASE("the diff command plays one events file to both scenes") {
   ScratchFolder folder;
   const std::string door = X3FLOW_SOURCE "/scenes/door.x3dv";
