@@ -7,14 +7,15 @@ void Watches::add(AnyField handle, FieldRef ref) {
   if (!byField_.emplace(ref.key(), index).second) return;
   const Program& program = cascade_.program();
   const FieldInfo& info = program.graph.info(ref);
-  Watch& watch = watches_.emplace_back(Watch{handle, ref, info.type, {}, none, {}});
+  Watch& watch = watches_.emplace_back(Watch{handle, ref, info.type, info.derivation != nullptr, {}});
+  next_.push_back(none);
   hit_.resize(watches_.size());
   firstOfSlot_.resize(program.slotCount, none);
-  if (info.derivation != nullptr) {
-    derived_.push_back(index);
+  if (watch.isDerived) {
+    derived_.push_back({index});
   } else if (const std::optional<Address> sender = program.senderOf(ref)) {
     watch.outlet = program.outletAt(*sender);
-    watch.next = std::exchange(firstOfSlot_[watch.outlet.slot], index);
+    next_[index] = std::exchange(firstOfSlot_[watch.outlet.slot], index);
   }
 }
 
@@ -29,13 +30,13 @@ void Watches::endFrame() {
   for (const Cascade::Firing firing : cascade_.firings()) {
     forEachLane(firing.lanes, [&](std::uint32_t lane) {
       const Slot slot = firing.block * blockLanes + lane;
-      for (std::uint32_t i = firstOfSlot_[slot]; i != none; i = watches_[i].next) hit_.insert(i);
+      for (std::uint32_t i = firstOfSlot_[slot]; i != none; i = next_[i]) hit_.insert(i);
     });
   }
-  for (const std::uint32_t i : derived_) {
+  for (auto& [i, lastSeen] : derived_) {
     const Value& value = derivers_.value(watches_[i].ref);
-    if (watches_[i].lastSeen == value) continue;
-    watches_[i].lastSeen = value;
+    if (lastSeen == value) continue;
+    lastSeen = value;
     hit_.insert(i);
   }
   const CascadeState& state = cascade_.state();
@@ -44,17 +45,17 @@ void Watches::endFrame() {
     if (state.sentAt[watch.outlet.slot] == state.stamp) {
       events_.push_back({watch.handle, state.store.read(watch.outlet.cell, watch.type)});
     } else {
-      events_.push_back(
-          {watch.handle, watch.lastSeen ? *watch.lastSeen : fields_.read(fields_.tap(watch.ref))});
+      events_.push_back({watch.handle, watch.isDerived ? derivers_.value(watch.ref)
+                                                       : fields_.read(fields_.tap(watch.ref))});
     }
   });
 }
 
 void Watches::resume() {
   events_.clear();
-  for (const std::uint32_t i : derived_) {
-    watches_[i].lastSeen.reset();
-    if (cascade_.state().frames > 0) watches_[i].lastSeen = derivers_.value(watches_[i].ref);
+  for (auto& [i, lastSeen] : derived_) {
+    lastSeen.reset();
+    if (cascade_.state().frames > 0) lastSeen = derivers_.value(watches_[i].ref);
   }
 }
 

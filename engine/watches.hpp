@@ -28,15 +28,17 @@ class Watches {
   [[nodiscard]] List<Event> events() const { return events_; }
 
  private:
+  /// Small, since a frame goes through as many of these as it has events.
   struct Watch {
     AnyField handle;
     FieldRef ref;
     FieldType type;
+    bool isDerived;
     /// Where its routed events leave from.
     Spot outlet;
-    /// The next watch on the same slot.
-    std::uint32_t next = none;
-    /// For a derived value.
+  };
+  struct Derived {
+    std::uint32_t watch;
     std::optional<Value> lastSeen;
   };
 
@@ -46,7 +48,9 @@ class Watches {
   std::vector<Watch> watches_;
   std::unordered_map<std::uint64_t, std::uint32_t> byField_;
   std::vector<std::uint32_t> firstOfSlot_;
-  std::vector<std::uint32_t> derived_;
+  /// By watch: the next one on the same slot.
+  std::vector<std::uint32_t> next_;
+  std::vector<Derived> derived_;
   DirtySet hit_{0};
   std::vector<Event> events_;
 };
