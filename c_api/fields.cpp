@@ -27,24 +27,94 @@ void requireScalar(const World& world, AnyField field, FieldType type, int scala
                 scalarOf(type) == Scalar::String ? "which goes as text" : "which is not made of that scalar");
 }
 
-/// Null unless the C++ API would take a shortcut for a value of this form.
-const detail::Shortcuts::Entry* shortcutOf(x3flow_world* world, x3flow_field field, int scalar,
-                                           std::size_t count) {
-  if (world == nullptr) return nullptr;
-  const detail::Shortcuts::Entry* entry = WorldState::of(world->world).findShortcut(fieldOf(field));
-  return entry != nullptr && isMadeOf(entry->type, scalar) && count == widthOf(entry->type) ? entry : nullptr;
+std::size_t bytesOf(int scalar, std::size_t count) {
+  return count * (scalar == X3FLOW_BOOL ? 1 : scalar == X3FLOW_DOUBLE ? 8 : 4);
 }
 
-/// Values are short, and memcpy's own dispatch on their length would cost more than copying them.
-void copyScalars(void* to, const void* from, int scalar, std::size_t count) {
-  const std::size_t size = count * (scalar == X3FLOW_BOOL ? 1 : scalar == X3FLOW_DOUBLE ? 8 : 4);
-  switch (size) {
-    case 0: break;
-    case 4: std::memcpy(to, from, 4); break;
-    case 8: std::memcpy(to, from, 8); break;
-    case 12: std::memcpy(to, from, 12); break;
-    default: std::memcpy(to, from, size);
+/// What the C++ API knows of a field without a call. Null for a handle of another world.
+const detail::Shortcuts::Entry* shortcutOf(x3flow_world* world, x3flow_field field) {
+  return world != nullptr ? WorldState::of(world->world).findShortcut(fieldOf(field)) : nullptr;
+}
+
+// These two take any field. They are out of line, so that the commonest types need not save registers for
+// them.
+
+[[gnu::noinline]] bool getAny(x3flow_world* world, x3flow_field field, int scalar, void* value,
+                              std::size_t count) {
+  if (const auto* shortcut = shortcutOf(world, field); shortcut != nullptr && shortcut->value != nullptr &&
+                                                       value != nullptr && isMadeOf(shortcut->type, scalar) &&
+                                                       count == widthOf(shortcut->type)) {
+    std::memcpy(value, shortcut->value, bytesOf(scalar, count));
+    return true;
   }
+  return guarded([&] {
+    const Value read = worldOf(world).value(fieldOf(field));
+    requireScalar(world->world, fieldOf(field), read.type(), scalar);
+    const std::size_t held = read.size() * widthOf(read.type());
+    if (count != held)
+      throwMisfit(world->world, fieldOf(field), fmt::format("and holds {} scalars, not {}", held, count));
+    if (count > 0) std::memcpy(given(value), read.data(), bytesOf(scalar, count));
+  });
+}
+
+[[gnu::noinline]] bool sendAny(x3flow_world* world, x3flow_field field, int scalar, const void* value,
+                               std::size_t count) {
+  return guarded([&] {
+    World& to = worldOf(world);
+    const FieldType type = to.type(fieldOf(field));
+    requireScalar(to, fieldOf(field), type, scalar);
+    if (isList(type) ? count % widthOf(type) != 0 : count != widthOf(type))
+      throwMisfit(to, fieldOf(field), fmt::format("which cannot be {} scalars", count));
+    to.send(fieldOf(field), visitScalar(type, [&]<class S>(std::type_identity<S>) {
+              return Value::of(List<S>(static_cast<const S*>(count > 0 ? given(value) : value), count), type);
+            }));
+  });
+}
+
+/// Whether both the field and the caller's scalars are a T, which is made of floats.
+template <class T>
+bool isCallFor(const detail::Shortcuts::Entry& shortcut, int scalar, std::size_t count) {
+  return shortcut.type == typeOf<T> && scalar == X3FLOW_FLOAT && count == widthOf(typeOf<T>);
+}
+
+[[gnu::always_inline]] inline bool getOne(x3flow_world* world, x3flow_field field, int scalar, void* value,
+                                          std::size_t count) {
+  const auto* shortcut = shortcutOf(world, field);
+  if (shortcut != nullptr && shortcut->value != nullptr && value != nullptr) [[likely]] {
+    if (isCallFor<Vec3f>(*shortcut, scalar, count)) [[likely]] {
+      std::memcpy(value, shortcut->value, sizeof(Vec3f));
+      return true;
+    }
+    if (isCallFor<float>(*shortcut, scalar, count)) {
+      std::memcpy(value, shortcut->value, sizeof(float));
+      return true;
+    }
+  }
+  return getAny(world, field, scalar, value, count);
+}
+
+template <class T>
+[[gnu::flatten]] bool sendAs(World& world, x3flow_field field, const void* value) {
+  return guarded([=, &world] { world.send(std::bit_cast<Field<T>>(field), *static_cast<const T*>(value)); });
+}
+
+[[gnu::always_inline]] inline bool sendOne(x3flow_world* world, x3flow_field field, int scalar,
+                                           const void* value, std::size_t count) {
+  if (const auto* shortcut = shortcutOf(world, field); shortcut != nullptr && value != nullptr) [[likely]] {
+    if (isCallFor<Vec3f>(*shortcut, scalar, count)) [[likely]]
+      return sendAs<Vec3f>(world->world, field, value);
+    if (isCallFor<Rotation>(*shortcut, scalar, count)) return sendAs<Rotation>(world->world, field, value);
+    if (isCallFor<float>(*shortcut, scalar, count)) return sendAs<float>(world->world, field, value);
+  }
+  return sendAny(world, field, scalar, value, count);
+}
+
+bool areGiven(x3flow_world* world, const x3flow_field* fields, std::size_t fieldCount, const void* values,
+              std::size_t count) {
+  return guarded([&] {
+    if (world == nullptr || (fieldCount > 0 && (fields == nullptr || (count > 0 && values == nullptr))))
+      throwNull();
+  });
 }
 
 }  // namespace
@@ -66,19 +136,18 @@ const char* x3flow_field_type(x3flow_world* world, x3flow_field field) {
 }
 
 bool x3flow_get(x3flow_world* world, x3flow_field field, int scalar, void* value, size_t count) {
-  if (const auto* shortcut = shortcutOf(world, field, scalar, count);
-      shortcut != nullptr && shortcut->value != nullptr && value != nullptr) {
-    copyScalars(value, shortcut->value, scalar, count);
-    return true;
+  return getOne(world, field, scalar, value, count);
+}
+
+bool x3flow_get_many(x3flow_world* world, const x3flow_field* fields, size_t field_count, int scalar,
+                     void* values, size_t count) {
+  if (!areGiven(world, fields, field_count, values, count)) return false;
+  auto* value = static_cast<std::byte*>(values);
+  for (const x3flow_field field : std::span(fields, field_count)) {
+    if (!getOne(world, field, scalar, value, count)) return false;
+    value += bytesOf(scalar, count);
   }
-  return guarded([&] {
-    const Value read = worldOf(world).value(fieldOf(field));
-    requireScalar(world->world, fieldOf(field), read.type(), scalar);
-    const std::size_t held = read.size() * widthOf(read.type());
-    if (count != held)
-      throwMisfit(world->world, fieldOf(field), fmt::format("and holds {} scalars, not {}", held, count));
-    copyScalars(count > 0 ? given(value) : value, read.data(), scalar, count);
-  });
+  return true;
 }
 
 bool x3flow_view(x3flow_world* world, x3flow_field field, int scalar, const void** values, size_t* count) {
@@ -94,22 +163,23 @@ bool x3flow_view(x3flow_world* world, x3flow_field field, int scalar, const void
 }
 
 bool x3flow_send(x3flow_world* world, x3flow_field field, int scalar, const void* value, size_t count) {
-  return guarded([&] {
-    World& to = worldOf(world);
-    const auto* shortcut = shortcutOf(world, field, scalar, count);
-    if (shortcut != nullptr && shortcut->type == FieldType::SFFloat)
-      return to.send(std::bit_cast<Field<float>>(field), *static_cast<const float*>(given(value)));
-    if (shortcut != nullptr && shortcut->type == FieldType::SFVec3f)
-      return to.send(std::bit_cast<Field<Vec3f>>(field), *static_cast<const Vec3f*>(given(value)));
+  return sendOne(world, field, scalar, value, count);
+}
 
-    const FieldType type = to.type(fieldOf(field));
-    requireScalar(to, fieldOf(field), type, scalar);
-    if (isList(type) ? count % widthOf(type) != 0 : count != widthOf(type))
-      throwMisfit(to, fieldOf(field), fmt::format("which cannot be {} scalars", count));
-    to.send(fieldOf(field), visitScalar(type, [&]<class S>(std::type_identity<S>) {
-              return Value::of(List<S>(static_cast<const S*>(count > 0 ? given(value) : value), count), type);
-            }));
-  });
+bool x3flow_send_many(x3flow_world* world, const x3flow_field* fields, size_t field_count, int scalar,
+                      const void* values, size_t count) {
+  if (!areGiven(world, fields, field_count, values, count)) return false;
+  auto& outbox = WorldState::of(world->world).shortcuts.outbox;
+  const auto earlier = std::ssize(outbox);
+  const auto* value = static_cast<const std::byte*>(values);
+  for (const x3flow_field field : std::span(fields, field_count)) {
+    if (!sendOne(world, field, scalar, value, count)) {
+      outbox.erase(outbox.begin() + earlier, outbox.end());
+      return false;
+    }
+    value += bytesOf(scalar, count);
+  }
+  return true;
 }
 
 const char* x3flow_get_text(x3flow_world* world, x3flow_field field) {

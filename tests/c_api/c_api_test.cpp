@@ -59,6 +59,52 @@ TEST_CASE("C sends and reads numbers, lists and text, and hears of changes") {
   CHECK(std::string(x3flow_field_name(world, changes[0].field)) == "T.scale");
 }
 
+TEST_CASE("a C shortcut carries a rotation, and refuses what the first call would") {
+  const Hosted host;
+  x3flow_world* world = host.world.get();
+  const x3flow_field field = host["T.rotation"];
+  std::array<float, 4> read{};
+  for (int frame = 0; frame < 3; ++frame) {
+    const std::array<float, 4> turn{0, 1, 0, static_cast<float>(frame + 1)};
+    CHECK(x3flow_send(world, field, X3FLOW_FLOAT, turn.data(), 4));
+    CHECK(x3flow_step(world, frame));
+    CHECK(x3flow_get(world, field, X3FLOW_FLOAT, read.data(), 4));
+    CHECK(read == turn);
+  }
+  read[3] = NAN;
+  CHECK((!x3flow_send(world, field, X3FLOW_FLOAT, read.data(), 4) && has(error(), "NaN")));
+  CHECK((!x3flow_send(world, field, X3FLOW_FLOAT, nullptr, 4) && error() == "an argument is NULL"));
+  CHECK((!x3flow_send(world, field, X3FLOW_FLOAT, read.data(), 3) && has(error(), "cannot be 3 scalars")));
+  CHECK((!x3flow_get(world, field, X3FLOW_FLOAT, nullptr, 4) && error() == "an argument is NULL"));
+}
+
+TEST_CASE("C sends and reads many fields in a call, and sends none if one is refused") {
+  const Hosted host;
+  x3flow_world* world = host.world.get();
+  const std::array fields{host["T.scale"], host["T.center"], host["T.rotation"]};
+  std::array<float, 6> read{};
+  for (const float first : {1.F, 7.F}) {
+    const std::array<float, 6> numbers{first, 2, 3, 4, 5, first};
+    CHECK(x3flow_send_many(world, fields.data(), 2, X3FLOW_FLOAT, numbers.data(), 3));
+    CHECK(x3flow_step(world, first));
+    CHECK(x3flow_get_many(world, fields.data(), 2, X3FLOW_FLOAT, read.data(), 3));
+    CHECK(read == numbers);
+  }
+  std::array<float, 9> zeros{};
+  CHECK(x3flow_send_text(world, fields[1], "8 8 8"));
+  CHECK((!x3flow_send_many(world, fields.data(), 3, X3FLOW_FLOAT, zeros.data(), 3) &&
+         has(error(), "T.rotation is SFRotation")));
+  CHECK(x3flow_step(world, 8));
+  CHECK(x3flow_step(world, 9));
+  CHECK(host.text("T.scale") == "7 2 3");
+  CHECK(host.text("T.center") == "8 8 8");
+  CHECK(!x3flow_get_many(world, fields.data(), 3, X3FLOW_FLOAT, zeros.data(), 3));
+  CHECK(zeros == std::array<float, 9>{7, 2, 3, 8, 8, 8, 0, 0, 0});
+  CHECK(x3flow_get_many(world, nullptr, 0, X3FLOW_FLOAT, nullptr, 3));
+  CHECK((!x3flow_send_many(world, nullptr, 1, X3FLOW_FLOAT, zeros.data(), 3) &&
+         error() == "an argument is NULL"));
+}
+
 TEST_CASE("misuse from C returns false with a message, and the world goes on") {
   const Hosted host;
   const Hosted other;

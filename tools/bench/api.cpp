@@ -15,6 +15,10 @@ namespace {
 
 using namespace x3flow;
 using Clock = std::chrono::steady_clock;
+template <std::size_t Count>
+using Stride = std::integral_constant<std::size_t, Count>;
+
+constexpr std::size_t batch = 256;
 
 /// Makes the compiler compute a value, and assume that memory has changed.
 template <class T>
@@ -77,34 +81,43 @@ class Bench {
     for (int frame = 0; frame < 30; ++frame) step();
   }
 
+  /// C reads a batch of fields with calls for so many at a time.
+  template <std::size_t AtATime>
   Times get() {
-    const auto [fields, cFields] = vectors();
+    const auto handles = vectors();
     const std::vector<Vec3f> array(batch);
     std::vector<Vec3f> out(batch);
     std::vector<std::uint32_t> indices;
-    for (const Field<Vec3f> field : fields) indices.push_back(field.index() % batch);
-    const auto each = [&](const auto& handles, const auto& read) {
-      return timeOf(20, [&, from = std::span(handles), to = out.data()] {
-        for (std::size_t i = 0; i < batch; ++i) read(from[i], to[i]);
+    for (const Field<Vec3f> field : handles.first) indices.push_back(field.index() % batch);
+    const auto each = [&](const auto& fields, const auto& read, auto stride) {
+      return timeOf(20, [&, from = fields.data(), to = out.data()] {
+        for (std::size_t i = 0; i < batch; i += stride) read(from[i], to[i]);
         keep(out);
       });
     };
-    return {
-        batch, each(fields, [&world = world_](Field<Vec3f> field, Vec3f& to) { to = world.get(field); }),
-        each(cFields, [world = cWorld_.get()](x3flow_field field,
-                                              Vec3f& to) { x3flow_get(world, field, X3FLOW_FLOAT, &to, 3); }),
-        each(indices, [&](std::uint32_t index, Vec3f& to) { to = array[index]; })};
+    const auto inC = [world = cWorld_.get()](const x3flow_field& field, Vec3f& to) {
+      AtATime == 1 ? x3flow_get(world, field, X3FLOW_FLOAT, &to, 3)
+                   : x3flow_get_many(world, &field, AtATime, X3FLOW_FLOAT, &to, 3);
+    };
+    return {batch,
+            each(
+                handles.first, [&world = world_](Field<Vec3f> field, Vec3f& to) { to = world.get(field); },
+                Stride<1>()),
+            each(handles.second, inC, Stride<AtATime>()),
+            each(
+                indices, [&](std::uint32_t index, Vec3f& to) { to = array[index]; }, Stride<1>())};
   }
 
+  template <std::size_t AtATime>
   Times send() {
     const auto handles = vectors();
     const Snapshot saved = world_.snapshot();
     const CSnapshot cSaved = cSnapshot();
     std::vector<std::pair<AnyField, Vec3f>> vector;
     const std::vector<Vec3f> values(batch, {1, 2, 3});
-    const auto each = [&](const auto& append, const auto& reset) {
+    const auto each = [&](const auto& append, const auto& reset, auto stride) {
       const auto all = [&] {
-        for (std::size_t i = 0; i < batch; ++i) append(i);
+        for (std::size_t i = 0; i < batch; i += stride) append(i);
         keep(vector);
       };
       // The first event on a field after a restore is checked in full.
@@ -113,16 +126,17 @@ class Bench {
         all();
       });
     };
+    const auto inC = [&, world = cWorld_.get()](std::size_t i) {
+      AtATime == 1 ? x3flow_send(world, handles.second[i], X3FLOW_FLOAT, &values[i], 3)
+                   : x3flow_send_many(world, &handles.second[i], AtATime, X3FLOW_FLOAT, &values[i], 3);
+    };
     return {batch,
             each([&](std::size_t i) { world_.send(handles.first[i], values[i]); },
-                 [&] { world_.restore(saved); }),
+                 [&] { world_.restore(saved); }, Stride<1>()),
             each(
-                [&](std::size_t i) {
-                  x3flow_send(cWorld_.get(), handles.second[i], X3FLOW_FLOAT, &values[i], 3);
-                },
-                [&] { x3flow_restore(cWorld_.get(), cSaved.get()); }),
+                inC, [&] { x3flow_restore(cWorld_.get(), cSaved.get()); }, Stride<AtATime>()),
             each([&](std::size_t i) { vector.emplace_back(handles.first[i], values[i]); },
-                 [&] { vector.clear(); })};
+                 [&] { vector.clear(); }, Stride<1>())};
   }
 
   Times findField() {
@@ -215,7 +229,6 @@ class Bench {
 
  private:
   using CSnapshot = std::unique_ptr<x3flow_snapshot, void (*)(x3flow_snapshot*)>;
-  static constexpr std::size_t batch = 256;
 
   double nextTime() { return frames_++ / 60.0; }
   void step() {
@@ -274,8 +287,10 @@ class Bench {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const std::map<std::string_view, Times (Bench::*)()> calls{{"get", &Bench::get},
-                                                             {"send", &Bench::send},
+  const std::map<std::string_view, Times (Bench::*)()> calls{{"get", &Bench::get<1>},
+                                                             {"get-many", &Bench::get<batch>},
+                                                             {"send", &Bench::send<1>},
+                                                             {"send-many", &Bench::send<batch>},
                                                              {"find-field", &Bench::findField},
                                                              {"events", &Bench::events},
                                                              {"changes", &Bench::changes},

@@ -16,9 +16,11 @@ from tables import duration, table
 
 # The inputs that each call of the APIs is timed on, and its unit.
 CALLS = {
-    "get": ("call", "movers"),
-    "send": ("call", "movers"),
-    "find-field": ("call", "movers"),
+    "get": ("field", "movers"),
+    "get-many": ("field", "movers"),
+    "send": ("field", "movers"),
+    "send-many": ("field", "movers"),
+    "find-field": ("field", "movers"),
     "events": ("event", "movers"),
     "changes": ("event", "movers"),
     "instances": ("node", "movers deep-trees"),
@@ -87,7 +89,7 @@ def time_apis(runner: Runner) -> str:
         output = runner.run([runner.build / "x3flow_bench_api", call, runner.input(name, size)]).output
         times: dict[str, float] = json.loads(output.read_text())
         if times["floor"] and size == INPUTS[name].size:
-            each = 1 / times["count"] if CALLS[call][0] == "call" else 1
+            each = 1 / times["count"] if CALLS[call][0] == "field" else 1
             floors[call] = [call, *(duration(times[key] * each) for key in ("cpp", "c", "floor"))]
             floors[call] += [f"{times[key] / times['floor']:.1f}" for key in ("cpp", "c")]
         return times
