@@ -49,7 +49,7 @@ def main() -> int:
     )
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--runs", type=int, default=3, help="of which the best counts")
+    parser.add_argument("--runs", type=int, default=2, help="of which the best counts")
     parser.add_argument("--corpus", type=Path, help="also time the scenes in this folder")
     parser.add_argument("--keep", type=Path, help="leave the generated inputs in this folder")
     args = parser.parse_intermixed_args()

@@ -23,10 +23,11 @@ class Job:
         usage = self.runner.best([self.runner.x3flow, *words], statuses)
         return Sample(max(usage.seconds - self.start_up, 0), work(usage.output), usage.peak_bytes)
 
-    def play(self, words: Words, seconds: float = SECONDS) -> Sample:
-        """The work is what the ROUTEs carry in that time."""
-        events = 60 * seconds * self.runner.bench(self.scene, 60 * SECONDS, 1).events_per_frame
-        return self.time(words, lambda _: events)
+    def play(self, words: Words) -> Sample:
+        """With the scene's events file. The work is what the ROUTEs carry in SECONDS."""
+        frames = 60 * SECONDS
+        events = frames * self.runner.bench(self.scene, frames, 1).events_per_frame
+        return self.time([*words, *events_of(self.scene)], lambda _: events)
 
     def read(self, words: Words, statuses: tuple[int, ...] = (0,)) -> Sample:
         return self.time(words, lambda _: self.scene.stat().st_size, statuses)
@@ -55,15 +56,19 @@ def check(job: Job) -> Sample:
     return job.read(["check", job.scene], (0, 1))
 
 
+def routed_fields(runner: Runner, scene: Path) -> list[str]:
+    """Empty if all of the ROUTEs are within PROTOs or Inlines."""
+    values = runner.run([runner.x3flow, "run", scene, "--at", 0, "--format", "jsonl"]).output
+    return [*json.loads(values.read_text())["values"]]
+
+
 def why(job: Job) -> Sample:
-    """Asks after the end of the scene's last ROUTE."""
-    values = job.runner.run([job.runner.x3flow, "run", job.scene, "--at", 0, "--format", "jsonl"]).output
-    field = [*json.loads(values.read_text())["values"]][-1]
-    return job.play(["why", job.scene, field, "--at", SECONDS, *events_of(job.scene)])
+    field = routed_fields(job.runner, job.scene)[-1]
+    return job.play(["why", job.scene, field, "--at", SECONDS])
 
 
 def diff(job: Job) -> Sample:
-    return job.play(["diff", job.scene, job.scene, "--until", SECONDS, *events_of(job.scene)])
+    return job.play(["diff", job.scene, job.scene, "--until", SECONDS])
 
 
 def graph(job: Job) -> Sample:
@@ -71,12 +76,12 @@ def graph(job: Job) -> Sample:
 
 
 def report(job: Job) -> Sample:
-    return job.play(["report", job.scene, "-o", job.runner.folder / "out.html", *events_of(job.scene)], 10)
+    return job.play(["report", job.scene, "-o", job.runner.folder / "out.html", "--until", SECONDS])
 
 
 def export_glb(job: Job) -> Sample:
     output = job.runner.folder / "out.glb"
-    return job.play(["export", job.scene, "-o", output, "--until", SECONDS, *events_of(job.scene)])
+    return job.read(["export", job.scene, "-o", output, "--until", SECONDS, *events_of(job.scene)])
 
 
 def export_x3d(job: Job, extension: str) -> Sample:
@@ -107,7 +112,7 @@ COMMANDS = {
     "diff": Command(diff, "event", f"{WIRINGS} protos"),
     "graph": Command(graph, "byte read", GRAPHS),
     "report": Command(report, "event", "movers logic"),
-    "export-glb": Command(export_glb, "event", "movers protos crowd morph"),
+    "export-glb": Command(export_glb, "byte read", "movers protos crowd morph"),
     "export-x3d": Command(partial(export_x3d, extension="x3d"), "byte read", FILES),
     "export-x3dv": Command(partial(export_x3d, extension="x3dv"), "byte read", FILES),
 }

@@ -3,9 +3,10 @@
 import random
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
-from commands import COMMANDS, Job
+from commands import COMMANDS, Job, routed_fields
 from rows import start_up_seconds
 from runner import Bench, Failure, Runner, Sample
 from tables import duration, table
@@ -32,7 +33,8 @@ def time_corpus(runner: Runner, corpus: Path) -> str:
         return ""
     benches, start_up = bench_all(runner, corpus), start_up_seconds(runner)
     busy = [path for path, bench in benches.items() if bench.events_per_frame >= 10]
-    chosen = random.Random(runner.seed).sample(busy, min(len(busy), SAMPLE_SIZE))
+    shuffled = random.Random(runner.seed).sample(busy, len(busy))
+    chosen = [*islice((path for path in shuffled if routed_fields(runner, path)), SAMPLE_SIZE)]
     lines: list[list[str]] = []
 
     def add(name: str, unit: str, paths: list[Path], measure: Callable[[Path], Sample]) -> None:

@@ -13,6 +13,8 @@ from inputs import INPUTS, Maker, generate
 Words = Sequence[str | int | float | Path]
 
 MOST_SECONDS = 60
+# The exit status of `timeout`.
+TIMED_OUT = 124
 
 
 class Failure(Exception):
@@ -111,6 +113,8 @@ class Runner:
             process = subprocess.Popen([*wrapper, *map(str, words)], stdout=out, stderr=err)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode == TIMED_OUT:
+            raise Failure(TIMED_OUT, f"it took more than {MOST_SECONDS} s")
         if process.returncode not in statuses:
             last = errors.read_text(errors="replace").strip().rpartition("\n")[2]
             raise Failure(process.returncode, last)
