@@ -89,6 +89,8 @@ struct Side {
 
 struct Pair {
   std::string name;
+  /// The first side that observes it.
+  std::size_t side = 0;
   std::array<std::optional<AnyField>, 2> fields;
 };
 
@@ -128,7 +130,7 @@ class Differ {
                                                                  : std::nullopt;
         if (!other) result_.unmatched.push_back(field.name);
         if (!other && options_.watch.empty() && !sides_[own].isEffect(field.ref)) continue;
-        Pair& pair = pairs_.emplace_back(Pair{std::move(field.name)});
+        Pair& pair = pairs_.emplace_back(Pair{std::move(field.name), own});
         pair.fields[own] = watch(sides_[own], field.ref);
         if (other) pair.fields[1 - own] = watch(sides_[1 - own], *other);
         result_.comparedFields += other ? 1 : 0;
@@ -187,10 +189,11 @@ class Differ {
     }
     result_.comparedEvents += touched_.size();
     const Pair* first = nullptr;
+    const auto order = [&](const Pair& pair) {
+      return std::tuple(rankOf(pair), pair.side, std::string_view(pair.name));
+    };
     const auto consider = [&](const Pair& pair) {
-      if (differs(pair) && (first == nullptr || std::pair(rankOf(pair), std::string_view(pair.name)) <
-                                                    std::pair(rankOf(*first), std::string_view(first->name))))
-        first = &pair;
+      if (differs(pair) && (first == nullptr || order(pair) <= order(*first))) first = &pair;
     };
     // The values that the files wrote count as well.
     if (sides_[0].playback.frames() == 1) std::for_each(pairs_.begin(), pairs_.end(), consider);
