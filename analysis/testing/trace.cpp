@@ -109,7 +109,6 @@ void TraceColumns::choose(World& world, const TestBody& test) {
   for (const auto& [field, within] : test.traced) add(field, within);
   columns_.clear();
   byField_.clear();
-  byLabel_.clear();
   for (auto& entry : unique) columns_.push_back(std::move(entry.second));
   std::stable_sort(columns_.begin(), columns_.end(),
                    [](const Column& a, const Column& b) { return a.label < b.label; });
@@ -124,7 +123,6 @@ void TraceColumns::choose(World& world, const TestBody& test) {
   byField_.resize(unique.empty() ? 0 : unique.rbegin()->first + 1);
   for (const Column& column : columns_) {
     byField_[column.field.index()] = &column;
-    byLabel_.emplace(column.label, &column);
     state.watch(column.field);
   }
 }
@@ -140,9 +138,15 @@ List<std::pair<const TraceColumns::Column*, const Value*>> TraceColumns::events(
   return events_;
 }
 
-const TraceColumns::Column* TraceColumns::find(std::string_view label) const {
-  const auto found = byLabel_.find(label);
-  return found != byLabel_.end() ? found->second : nullptr;
+const TraceColumns::Column* TraceColumns::find(std::string_view label, const Column* previous) const {
+  const auto isBefore = [&](const Column& it) { return it.label < label; };
+  List<Column> rest = columns_;
+  if (previous != nullptr && isBefore(*previous)) rest = rest.subspan(previous - rest.data() + 1);
+  std::size_t stride = 1;
+  for (; stride < rest.size() && isBefore(rest[stride - 1]); stride *= 2) rest = rest.subspan(stride);
+  rest = rest.first(std::min(stride, rest.size()));
+  const auto found = std::partition_point(rest.begin(), rest.end(), isBefore);
+  return found != rest.end() && found->label == label ? &*found : nullptr;
 }
 
 TraceWriter::TraceWriter(TraceColumns& columns, double fps)
@@ -273,8 +277,10 @@ std::optional<TraceReader::Difference> TraceReader::compareFrame(Playback& playb
   }
   World& world = playback.world;
   frame_.clear();
-  for (; next_ && next_->frame < playback.frames(); advance())
-    frame_.emplace_back(*next_).column = columns_.find(next_->label);
+  for (const TraceColumns::Column* column = nullptr; next_ && next_->frame < playback.frames(); advance()) {
+    column = columns_.find(next_->label, column);
+    frame_.emplace_back(*next_).column = column;
+  }
   const auto byColumn = [](const Expected& a, const Expected& b) { return std::less()(a.column, b.column); };
   if (!std::is_sorted(frame_.begin(), frame_.end(), byColumn))
     std::stable_sort(frame_.begin(), frame_.end(), byColumn);

@@ -23,14 +23,13 @@ class TraceColumns {
 
   /// The last step's events on these fields, in order.
   List<std::pair<const Column*, const Value*>> events(const World& world);
-  /// Null if no such field is traced.
-  [[nodiscard]] const Column* find(std::string_view label) const;
+  /// Null if no such field is traced. It is quickest for one that comes soon after `previous`.
+  [[nodiscard]] const Column* find(std::string_view label, const Column* previous = nullptr) const;
 
  private:
   std::vector<Column> columns_;
   /// By AnyField::index.
   std::vector<const Column*> byField_;
-  std::unordered_map<std::string_view, const Column*> byLabel_;
   std::vector<std::pair<const Column*, const Value*>> events_;
 };
 
