@@ -1,6 +1,6 @@
 #include "tests/support/support.hpp"
 
-#include <random>
+#include <cmath>
 
 namespace x3flow::test {
 namespace {
@@ -10,9 +10,7 @@ TEST_CASE("rounded floats are written as printf writes them") {
   std::vector<float> numbers{0,           0.5,         2.5,        0.125, 0.375,     1234.5,    9.9999995F,
                              0.99999994F, 1e-4F,       1.0001e-4F, 9.5,   999999.5F, 999999.4F, 1e6F,
                              16777216,    999999936.F, 1e-40F,     3e38F, 100,       0.001F};
-  std::mt19937 random(1);
-  for (int i = 0; i < 3000; ++i)
-    numbers.push_back(std::pow(10.F, std::uniform_real_distribution<float>(-5, 10)(random)));
+  for (int i = -1000; i < 2000; ++i) numbers.push_back(std::pow(10.F, static_cast<float>(i) / 199));
   for (const float size : numbers) {
     for (int digits = 1; digits <= 9; ++digits) {
       const float number = digits % 2 == 0 || size == 0 ? size : -size;

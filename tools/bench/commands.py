@@ -101,7 +101,7 @@ GRAPHS = f"{WIRINGS} protos long-cycle nested-protos mistakes"
 FILES = "movers protos crowd mesh"
 
 COMMANDS = {
-    "run-text": Command(lambda job: run(job, "text"), "byte written", "movers logic morph"),
+    "run-text": Command(lambda job: run(job, "text"), "byte written", "movers logic"),
     "run-jsonl": Command(lambda job: run(job, "jsonl"), "byte written", "movers logic morph"),
     "run-csv": Command(lambda job: run(job, "csv"), "byte written", "movers logic morph"),
     "run-world": Command(lambda job: run(job, "text", "--watch", "*.@world"), "byte written", "deep-trees"),

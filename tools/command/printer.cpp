@@ -45,9 +45,9 @@ Printer::Printer(Format format, World& world, std::vector<AnyField> fields, Outp
   if (format == Format::jsonl) keys_ = labels_;
   for (const AnyField field : fields_) {
     std::string& label = labels_[field.index()];
-    label = format == Format::text  ? fmt::format("{:{}}  ", label, width)
-            : format == Format::csv ? label + ','
-                                    : fmt::format(R"("field":{},"value":)", label);
+    if (format == Format::text) label = fmt::format("{:{}}  ", label, width);
+    if (format == Format::jsonl) label = fmt::format(R"("field":{},"value":)", label);
+    if (format == Format::csv) label += ',';
   }
   if (format == Format::csv) output_.text() += "t,field,value\n";
 }
