@@ -85,8 +85,8 @@ bool x3flow_get(x3flow_world* world, x3flow_field field, int scalar, void* value
 /* An MF value or a skin, without a copy. It is valid until the next step or restore. */
 bool x3flow_view(x3flow_world* world, x3flow_field field, int scalar, const void** values, size_t* count);
 bool x3flow_send(x3flow_world* world, x3flow_field field, int scalar, const void* value, size_t count);
-/* As a call of x3flow_get or x3flow_send for each field, but cheaper. `values` has `count` scalars for each, in
- * their order. If one field fails, nothing is sent, and only the values before it are copied. */
+/* As a call of x3flow_get or x3flow_send for each field, but cheaper. `values` has `count` scalars for each,
+ * in their order. If one field fails, nothing is sent, and only the values before it are copied. */
 bool x3flow_get_many(x3flow_world* world, const x3flow_field* fields, size_t field_count, int scalar,
                      void* values, size_t count);
 bool x3flow_send_many(x3flow_world* world, const x3flow_field* fields, size_t field_count, int scalar,
