@@ -1,5 +1,6 @@
 #include "analysis/testing/trace.hpp"
 
+#include "analysis/atomic_file.hpp"
 #include "analysis/comparison.hpp"
 #include "analysis/wiring.hpp"
 #include "engine/spelling.hpp"
@@ -21,6 +22,7 @@ constexpr std::int32_t traceVersion = 1;
 constexpr int traceDigits = 7;
 /// A list of more numbers than this is written as a digest.
 constexpr std::size_t mostScalars = 48;
+constexpr std::size_t leastPiece = 1 << 16;
 
 bool isLong(const Value& value) {
   return isList(value.type()) && value.size() * widthOf(value.type()) > mostScalars;
@@ -136,10 +138,15 @@ List<std::pair<const TraceColumns::Column*, const Value*>> TraceColumns::events(
   return events_;
 }
 
-const TraceColumns::Column* TraceColumns::find(std::string_view label) const {
-  const auto found = std::partition_point(columns_.begin(), columns_.end(),
-                                          [&](const Column& it) { return it.label < label; });
-  return found != columns_.end() && found->label == label ? &*found : nullptr;
+const TraceColumns::Column* TraceColumns::find(std::string_view label, const Column* previous) const {
+  const auto isBefore = [&](const Column& it) { return it.label < label; };
+  List<Column> rest = columns_;
+  if (previous != nullptr && isBefore(*previous)) rest = rest.subspan(previous - rest.data() + 1);
+  std::size_t stride = 1;
+  for (; stride < rest.size() && isBefore(rest[stride - 1]); stride *= 2) rest = rest.subspan(stride);
+  rest = rest.first(std::min(stride, rest.size()));
+  const auto found = std::partition_point(rest.begin(), rest.end(), isBefore);
+  return found != rest.end() && found->label == label ? &*found : nullptr;
 }
 
 TraceWriter::TraceWriter(TraceColumns& columns, double fps)
@@ -157,8 +164,18 @@ void TraceWriter::addFrame(const World& world) {
     if (isLong(*value)) appendMean(text_, *value);
     text_ += '\n';
   }
-  if (text_.size() > LoadOptions().maxFileSize)
+  if (piecesSize_ + text_.size() > LoadOptions().maxFileSize)
     throw Error("the trace would be larger than 1 GiB; snapshot fewer fields, or less time");
+  if (text_.size() < leastPiece) return;
+  piecesSize_ += pieces_.emplace_back(text_).size();
+  text_.clear();
+}
+
+void TraceWriter::writeTo(const std::filesystem::path& path) const {
+  AtomicFile file(path);
+  for (const std::string& piece : pieces_) file.write(piece);
+  file.write(text_);
+  file.commit();
 }
 
 TraceReader::TraceReader(const std::filesystem::path& path, TraceColumns& columns)
@@ -260,8 +277,10 @@ std::optional<TraceReader::Difference> TraceReader::compareFrame(Playback& playb
   }
   World& world = playback.world;
   frame_.clear();
-  for (; next_ && next_->frame < playback.frames(); advance())
-    frame_.emplace_back(*next_).column = columns_.find(next_->label);
+  for (const TraceColumns::Column* column = nullptr; next_ && next_->frame < playback.frames(); advance()) {
+    column = columns_.find(next_->label, column);
+    frame_.emplace_back(*next_).column = column;
+  }
   const auto byColumn = [](const Expected& a, const Expected& b) { return std::less()(a.column, b.column); };
   if (!std::is_sorted(frame_.begin(), frame_.end(), byColumn))
     std::stable_sort(frame_.begin(), frame_.end(), byColumn);

@@ -24,8 +24,8 @@ class TraceColumns {
 
   /// The last step's events on these fields, in order.
   List<std::pair<const Column*, const Value*>> events(const World& world);
-  /// Null if no such field is traced.
-  [[nodiscard]] const Column* find(std::string_view label) const;
+  /// Null if no such field is traced. It is quickest for one that comes soon after `previous`.
+  [[nodiscard]] const Column* find(std::string_view label, const Column* previous = nullptr) const;
 
  private:
   std::vector<Column> columns_;
@@ -39,13 +39,16 @@ class TraceWriter {
   TraceWriter(TraceColumns& columns, double fps);
   /// After each step.
   void addFrame(const World& world);
-  [[nodiscard]] const std::string& text() const { return text_; }
+  void writeTo(const std::filesystem::path& path) const;
   [[nodiscard]] std::size_t eventCount() const { return eventCount_; }
 
  private:
   TraceColumns& columns_;
   int decimals_;
   std::size_t eventCount_ = 0;
+  /// The text before `text_`. One string would hold it twice while it grew.
+  std::vector<std::string> pieces_;
+  std::size_t piecesSize_ = 0;
   std::string text_;
 };
 

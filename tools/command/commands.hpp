@@ -41,6 +41,7 @@ struct RunArguments {
 struct BenchArguments {
   SceneArguments scene;
   std::uint64_t frames = 600;
+  bool isProcessorTime = false;
 };
 
 struct TestArguments {
@@ -94,6 +95,10 @@ struct ExportArguments {
 
 int graph(const GraphArguments& arguments);
 int writeReport(const ReportArguments& arguments);
+
+/// Before any of them. The environment's X3FLOW_VECTORS may hold the choice down. Throws Error.
+void chooseVectors();
+
 int exportScene(const ExportArguments& arguments);
 int test(const TestArguments& arguments);
 int check(const CheckArguments& arguments);
