@@ -12,6 +12,7 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 include(GNUInstallDirs)
+include(cmake/precompile.cmake)
 
 # Without -ffp-contract=off, results would depend on where the compiler chose to fuse.
 add_compile_options(-Wall -Wextra -Wshadow $<$<COMPILE_LANGUAGE:CXX>:-Wold-style-cast> -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
@@ -41,6 +42,7 @@ target_include_directories(x3flow PRIVATE ${PROJECT_SOURCE_DIR} PUBLIC $<INSTALL
 # So that it can go into a shared library, and still inline its own functions.
 set_target_properties(x3flow PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(x3flow PRIVATE -fno-semantic-interposition)
+x3flow_precompile(x3flow)
 add_subdirectory(engine)
 add_subdirectory(nodes)
 add_subdirectory(parsers)

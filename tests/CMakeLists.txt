@@ -44,6 +44,7 @@ add_executable(tests
 )
 target_link_libraries(tests PRIVATE test_support x3flow_exporters x3flow::c simdjson::simdjson)
 add_dependencies(tests x3flow_command)
+x3flow_precompile(tests <doctest/doctest.h>)
 doctest_discover_tests(tests)
 
 add_subdirectory(exporters/gltf)

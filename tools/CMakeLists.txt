@@ -17,6 +17,7 @@ add_executable(x3flow_command
   command/vectors.cpp
   command/why.cpp
 )
+x3flow_precompile(x3flow_command)
 add_executable(x3flow::command ALIAS x3flow_command)
 set_target_properties(x3flow_command PROPERTIES OUTPUT_NAME x3flow EXPORT_NAME command
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
