@@ -23,8 +23,7 @@ set_target_properties(x3flow_command PROPERTIES OUTPUT_NAME x3flow EXPORT_NAME c
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(x3flow_command PRIVATE X3FLOW_VERSION="${PROJECT_VERSION}")
 target_include_directories(x3flow_command PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(x3flow_command PRIVATE x3flow_exporters CLI11::CLI11 fmt::fmt)
-target_link_libraries(x3flow_command PRIVATE hwy::hwy)
+target_link_libraries(x3flow_command PRIVATE x3flow_exporters CLI11::CLI11 fmt::fmt hwy::hwy)
 target_link_options(x3flow_command PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 
 add_executable(x3flow_bench_api EXCLUDE_FROM_ALL bench/api.cpp)
