@@ -12,10 +12,14 @@ class Relay final : public StatelessKernel<Relay> {
     for (const Job& job : jobs) {
       const std::uint32_t firstLane = job.block * blockLanes;
       const Cell* sources = &cascade.program().streamCells[std::size_t{job.unit} * blockLanes];
-      forEachLane(job.streamed & ~job.addressed, [&](std::uint32_t lane) {
-        cascade.store().copy(column_.at(firstLane + lane).cell, sources[lane], column_.type);
+      // Only an event that edits a list builds on the one before.
+      const LaneMask inTurn = isList(column_.type) ? job.addressed : job.addressed & job.streamed;
+      forEachLane((job.streamed | job.addressed) & ~inTurn, [&](std::uint32_t lane) {
+        const Cell from =
+            (job.streamed & laneBit(lane)) != 0 ? sources[lane] : cascade.lastValueOf(job, lane);
+        cascade.store().copy(column_.at(firstLane + lane).cell, from, column_.type);
       });
-      forEachLane(job.addressed, [&](std::uint32_t lane) {
+      forEachLane(inTurn, [&](std::uint32_t lane) {
         for (const Link* event : cascade.eventsOf(job, lane)) cascade.accept(*event, column_);
       });
       if (const LaneMask received = job.streamed | job.addressed; received != 0) {

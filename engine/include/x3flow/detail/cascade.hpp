@@ -91,6 +91,16 @@ class Cascade {
   void accept(const Link& event, const Column& column);
   /// The events of one of a job's lanes, in order. Valid until the next call.
   List<const Link*> eventsOf(const Job& job, std::uint32_t lane);
+  /// Where the value of the last of those lies. The lane must have events, and none of them streamed.
+  [[nodiscard]] Cell lastValueOf(const Job& job, std::uint32_t lane) const {
+    const Arrival* arrival = &arrivals_[lastArrival_[job.unit * blockLanes + lane]];
+    const Link* last = arrival->link;
+    while (arrival->previous != none) {
+      arrival = &arrivals_[arrival->previous];
+      if (arrival->link->order > last->order) last = arrival->link;
+    }
+    return last->from;
+  }
   void keepAwake(std::uint32_t unit, LaneMask lanes) {
     if (state_.awake[unit] == 0) state_.awakeUnits.push_back(unit);
     state_.awake[unit] |= lanes;
