@@ -7,6 +7,7 @@ target_sources(x3flow_exporters PRIVATE
   faces.cpp
   generated_points.cpp
   gltf.cpp
+  length.cpp
   materials.cpp
   mesh.cpp
   morph.cpp

@@ -13,6 +13,8 @@ namespace {
 constexpr double reachShare = 1e-5;
 constexpr double stepShare = 1e-4;
 constexpr double valueShare = 2.4e-7;
+// The reach counts for no more than the value itself, or than this.
+constexpr double nearby = 2;
 // A step is a jump if it is this many times the steps on both sides of it.
 constexpr double jumpRatio = 3;
 // In radians: well short of half a turn, where slerp could go either way.
@@ -96,7 +98,9 @@ glm::dvec4 Curve::offsetOf(const glm::vec4& value) const {
 }
 
 glm::dvec4 Curve::noiseOf(const glm::vec4& value) const {
-  return reachShare * reach_ + valueShare * glm::abs(glm::dvec4(value));
+  // Scenes hide things by sending them far away, which must not blur what they do nearby.
+  const double reach = std::min(reach_, std::max(distanceOf(value, glm::vec4(0)), nearby));
+  return reachShare * reach + valueShare * glm::abs(glm::dvec4(value));
 }
 
 glm::vec4 Curve::at(Frame frame) const {

@@ -183,8 +183,7 @@ class FaceReader {
 Faces facesOf(Recording& recording, NodeId geometry, const Rig* rig) {
   const NodeType& type = recording.typeOf(geometry);
   std::optional<Faces> faces;
-  if (!type.isPrototype && type.containerField == "geometry" &&
-      !recording.is(recording.child(geometry, "coord"), "GeoCoordinate")) {
+  if (isGeometry(type) && !recording.is(recording.child(geometry, "coord"), "GeoCoordinate")) {
     const bool isListed = type.name.ends_with("Set") || type.name == "ElevationGrid";
     faces = isListed ? FaceReader(recording, geometry, rig).read() : primitiveOf(recording, geometry);
   }

@@ -1,6 +1,7 @@
 // Records the run, and then writes a node for each path, with the skins that need those nodes.
 #include "exporters/gltf/gltf.hpp"
 
+#include "exporters/gltf/length.hpp"
 #include "exporters/gltf/outline.hpp"
 #include "exporters/gltf/shapes.hpp"
 
@@ -10,7 +11,8 @@ namespace x3flow {
 namespace gltf {
 namespace {
 
-constexpr double defaultDuration = 10;
+// In seconds, after the last event: what that sets off has to be seen too.
+constexpr double leastDuration = 10;
 // Past this, float times cannot tell a frame from the instant before the next.
 constexpr std::uint64_t mostFrames = 2'000'000;
 
@@ -74,7 +76,7 @@ class TreeWriter {
       set(context.anchor.node, "scale", *path.shown, {path.shown, NodeId::null, ""}, {});
       context.frame = none;
     }
-    if (recording_.is(node, "Shape")) {
+    if (recording_.is(node, "Shape") || isGeometry(recording_.typeOf(node))) {
       addShape(node, name, context);
     } else if (recording_.is(node, "Viewpoint")) {
       addCamera(node, name, context.anchor);
@@ -277,15 +279,22 @@ class TreeWriter {
 }  // namespace gltf
 
 Exported toGlb(Playback& playback, const GltfOptions& options) {
-  const std::uint64_t last = options.at ? playback.frameAt(*options.at)
-                                        : playback.frameBy(options.until.value_or(gltf::defaultDuration));
-  const std::uint64_t first = options.at ? last : 0;
-  if (last - first > gltf::mostFrames) {
-    throw Error(fmt::format("a .glb holds at most {} frames, and this run has {}; lower --until or --fps",
-                            gltf::mostFrames, last));
-  }
-  gltf::Recording recording(playback, first, last);
-  gltf::Document document(playback.fps(), static_cast<gltf::Frame>(last - first));
+  const std::uint64_t first = options.at ? playback.frameAt(*options.at) : 0;
+  gltf::Recording recording(playback, first);
+  const auto runThrough = [&](std::uint64_t last) {
+    if (last - first > gltf::mostFrames) {
+      throw Error(fmt::format("a .glb holds at most {} frames, and this run has {}; lower --until or --fps",
+                              gltf::mostFrames, last));
+    }
+    recording.runThrough(last);
+  };
+  runThrough(options.at
+                 ? first
+                 : playback.frameBy(options.until.value_or(playback.timeline.end() + gltf::leastDuration)));
+  if (!options.at && !options.until)
+    runThrough(playback.frameAt(gltf::fullLengthOf(recording, playback.world.time(), playback.fps())));
+  recording.finish();
+  gltf::Document document(playback.fps(), static_cast<gltf::Frame>(playback.frames() - 1 - first));
   // With a name, tinygltf does not write an empty scene as null.
   document.model.scenes.emplace_back().name = "Scene";
   document.model.defaultScene = 0;

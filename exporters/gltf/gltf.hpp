@@ -9,7 +9,7 @@
 namespace x3flow {
 
 struct GltfOptions {
-  /// The time of the last frame to bake.
+  /// The time of the last frame to bake. Without one, the scene and its events decide.
   std::optional<double> until;
   /// Instead: no animation, and the pose after the first frame at or after this time.
   std::optional<double> at;

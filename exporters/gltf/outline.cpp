@@ -14,7 +14,8 @@ std::vector<std::string_view> shownFieldsOf(const NodeType& type) {
   if (type.name == "CADFace") return {"shape"};
   if (type.name == "LayerSet") return {"layers"};
   if (type.name == "GeoLOD") return {"rootNode"};
-  if (type.name == "StaticGroup" || type.find("addChildren")) return {"children"};
+  if (type.name == "StaticGroup" || type.name == "ViewpointGroup" || type.find("addChildren"))
+    return {"children"};
   return {};
 }
 
@@ -38,7 +39,7 @@ std::string_view lossOf(const NodeType& type) {
     return "is left out, but for what it sent in this run; --events can play it";
   for (const std::string_view part :
        {"Background", "ClipPlane", "Collidable", "Fog", "GeoViewpoint", "Light", "NurbsSet", "OrthoViewpoint",
-        "ParticleSystem", "Projector", "Sound", "VolumeData"}) {
+        "ParticleSystem", "Projector", "RigidBody", "Sound", "VolumeData"}) {
     if (name.find(part) != std::string_view::npos) return "is left out";
   }
   return {};
@@ -103,7 +104,7 @@ std::vector<Outline::Path> Outline::childrenOf(NodeId node) {
                 children);
   } else {
     for (const std::string_view field : shownFieldsOf(recording_.typeOf(node)))
-      appendShown(recording_.steps(node, field), children);
+      appendShown(recording_.steps(node, field), children, field == "skin");
   }
   return children;
 }
@@ -132,7 +133,7 @@ std::vector<Recording::Step> Outline::choicesOf(NodeId node, std::string_view fi
   return chosen;
 }
 
-void Outline::appendShown(const Steps& lists, std::vector<Path>& paths) {
+void Outline::appendShown(const Steps& lists, std::vector<Path>& paths, bool takesGeometry) {
   std::vector<Child> children;
   // A list may hold a node several times, so a child is a node and which of those it is.
   std::map<std::pair<NodeId, std::size_t>, std::size_t> places;
@@ -143,7 +144,9 @@ void Outline::appendShown(const Steps& lists, std::vector<Path>& paths) {
       if (node == NodeId::null) continue;
       if (const std::string_view loss = lossOf(recording_.typeOf(node)); !loss.empty())
         recording_.warn(node, loss);
-      if (!isWritten(recording_.typeOf(node))) continue;
+      const bool isBare = isGeometry(recording_.typeOf(node));
+      if (isBare && !takesGeometry) recording_.warn(node, "is left out: it is in no Shape");
+      if (isBare ? !takesGeometry : !isWritten(recording_.typeOf(node))) continue;
       const auto [place, isNew] = places.try_emplace({listed, repeats[listed]++}, children.size());
       if (isNew) children.push_back({listed, {}});
       Toggles& toggles = children[place->second].toggles;

@@ -39,7 +39,8 @@ class Outline {
 
   std::vector<Path> childrenOf(NodeId node);
   std::vector<Recording::Step> choicesOf(NodeId node, std::string_view field);
-  void appendShown(const std::vector<Recording::Step>& lists, std::vector<Path>& paths);
+  void appendShown(const std::vector<Recording::Step>& lists, std::vector<Path>& paths,
+                   bool takesGeometry = false);
   const Curve* scaleOf(const Toggles& toggles);
   Toggles whileVisible(NodeId node, const Toggles& toggles);
 

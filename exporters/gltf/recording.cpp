@@ -47,14 +47,22 @@ void addStep(std::vector<Recording::Step>& steps, Frame frame, Value value) {
 
 }  // namespace
 
-Recording::Recording(Playback& playback, std::uint64_t from, std::uint64_t last)
-    : world_(WorldState::of(playback.world)) {
+Recording::Recording(Playback& playback, std::uint64_t from)
+    : playback_(playback), from_(from), world_(WorldState::of(playback.world)) {
   // From here on the feed notices a change of scene, even one before the first frame that is kept.
   feed_.read(world_.settled(), world_.era, [](std::uint32_t /*number*/, FieldRef /*field*/) {});
-  for (std::uint64_t frame = 0; frame <= last; ++frame) {
-    playback.step();
-    if (frame >= from) record(world_.settled(), static_cast<Frame>(frame - from));
+}
+
+void Recording::runThrough(std::uint64_t last) {
+  for (std::uint64_t frame = playback_.frames(); frame <= last; ++frame) {
+    playback_.step();
+    if (frame >= from_) record(world_.settled(), static_cast<Frame>(frame - from_));
   }
+}
+
+const Fields& Recording::latest() { return world_.settled().fields; }
+
+void Recording::finish() {
   for (auto& [key, history] : histories_) {
     if (history.curve) history.curve->finish();
     if (history.morph) history.morph->finish();
@@ -231,8 +239,7 @@ const Value& Recording::vectors(NodeId holder) {
     entry->second = Value::of(
         List<Vec3f>(generatePoints(typeOf(holder), [&](std::string_view it) { return still(holder, it); })));
   } else if (const std::optional<FieldRef> ref = vectorsIn(graphOf(holder), holder)) {
-    entry->second =
-        readVectors(world_.settled().fields, Tap{&still(holder, graphOf(holder).info(*ref).name)});
+    entry->second = readVectors(latest(), Tap{&still(holder, graphOf(holder).info(*ref).name)});
   }
   return entry->second;
 }

@@ -8,6 +8,10 @@
 
 namespace x3flow::gltf {
 
+inline bool isGeometry(const NodeType& type) {
+  return !type.isPrototype && type.containerField == "geometry";
+}
+
 /// A frame costs what has changed in it. Nodes can still be read after their Inline has let them go.
 class Recording {
  public:
@@ -16,8 +20,13 @@ class Recording {
     Value value;
   };
 
-  /// Runs the playback through the frame `last`. The frame `from` becomes frame 0.
-  Recording(Playback& playback, std::uint64_t from, std::uint64_t last);
+  /// The playback's frame `from` becomes frame 0.
+  Recording(Playback& playback, std::uint64_t from);
+  void runThrough(std::uint64_t last);
+  /// As they are after the frames so far.
+  [[nodiscard]] const Fields& latest();
+  /// Curves and morphs are complete only after this.
+  void finish();
 
   /// One in which the node is loaded.
   [[nodiscard]] const SceneGraph& graphOf(NodeId node) const;
@@ -84,6 +93,8 @@ class Recording {
     return {node, typeOf(node).indexOf(field)};
   }
 
+  Playback& playback_;
+  std::uint64_t from_;
   WorldState& world_;
   ChangeFeed feed_;
   std::uint64_t era_ = 0;

@@ -43,7 +43,7 @@ int modeOf(Faces::Kind kind) {
 }  // namespace
 
 Shapes::Written Shapes::write(NodeId shape, NodeId humanoid, NodeId segment) {
-  const NodeId node = recording_.child(shape, "geometry");
+  const NodeId node = isGeometry(recording_.typeOf(shape)) ? shape : recording_.child(shape, "geometry");
   if (node == NodeId::null) return {};
   const NodeId coord = recording_.child(node, "coord");
   const Rig* rig = recording_.rig(humanoid);

@@ -18,6 +18,7 @@ class Shapes {
   Shapes(Recording& recording, Document& document)
       : recording_(recording), document_(document), materials_(recording, document) {}
 
+  /// A humanoid's `skin` may hold geometry without a Shape, which then stands for one.
   /// The humanoid and the segment are the nearest around it, or null. Without a mesh if it shows nothing.
   Written write(NodeId shape, NodeId humanoid, NodeId segment);
 

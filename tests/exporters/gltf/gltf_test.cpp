@@ -219,6 +219,59 @@ TEST_CASE("glTF: a small motion far from the origin is kept") {
   CHECK(glb.origin("T", 2).all[1] == doctest::Approx(0.01));
 }
 
+TEST_CASE("glTF: a trip far away does not blur the motion nearby") {
+  Glb glb(R"(DEF Clock TimeSensor { loop TRUE cycleInterval 4 } DEF Ball Transform { }
+    DEF Path PositionInterpolator { key [ 0 0.1 0.1 0.4 0.7 1 ]
+      keyValue [ 0 -1e6 0, 0 -1e6 0, 0 0 0, 1 0 0, 0 1 0, 0 0 0 ] }
+    ROUTE Clock.fraction_changed TO Path.set_fraction ROUTE Path.value_changed TO Ball.translation)");
+  CHECK(glb.origin("Ball", 1.6) == Numbers{1, 0, 0});
+  CHECK(glb.origin("Ball", 2.8) == Numbers{0, 1, 0});
+}
+
+TEST_CASE("glTF: without --until, the animation holds every event and whole cycles") {
+  const auto glbOf = [](const std::vector<std::string>& timers, std::string_view events = "") {
+    std::string scene;
+    for (std::size_t i = 0; i < timers.size(); ++i) {
+      scene += fmt::format(R"(DEF Clock{0} TimeSensor {{ {1} }} DEF Ball{0} Transform {{ }}
+        DEF Path{0} PositionInterpolator {{ key [ 0 1 ] keyValue [ 0 0 0, 1 0 0 ] }}
+        ROUTE Clock{0}.fraction_changed TO Path{0}.set_fraction ROUTE Path{0}.value_changed TO Ball{0}.translation
+        )",
+                           i, timers[i]);
+    }
+    return Glb(scene, events, {});
+  };
+  const auto lengthOf = [](const Glb& glb) { return glb.viewer.keyTimes(0).back(); };
+  CHECK(lengthOf(glbOf({"loop TRUE cycleInterval 2"})) == 10);
+  CHECK(lengthOf(glbOf({"loop TRUE cycleInterval 45"})) == 45);
+  CHECK(lengthOf(glbOf({"loop TRUE cycleInterval 3", "loop TRUE cycleInterval 7"})) == 21);
+  CHECK(lengthOf(glbOf({"loop TRUE cycleInterval 11", "loop TRUE cycleInterval 13"})) == 13);
+  CHECK(lengthOf(glbOf({"cycleInterval 1"}, "12 Clock0.startTime now")) == 22);
+  CHECK(lengthOf(glbOf({"cycleInterval 40"}, "2 Clock0.startTime now")) == 42);
+  const Glb day = glbOf({"loop TRUE cycleInterval 86400"});
+  CHECK(lengthOf(day) == 10);
+  CHECK(has(day.leftOut(), "TimeSensor Clock0 has a cycle of 86400 s: the rest is left out"));
+
+  const auto motion = [](std::string_view loop) {
+    return fmt::format(R"(HAnimHumanoid {{ skeleton HAnimJoint {{ name "hip" }} motions HAnimMotion {{ loop {}
+      joints "hip" channels "1 Xposition" values [ 0 1 2 3 ] frameDuration 8 }} }})",
+                       loop);
+  };
+  CHECK(lengthOf(Glb(motion("TRUE"), "", {})) == 32);
+  CHECK(lengthOf(Glb(motion("FALSE"), "", {})) >= 24);
+}
+
+TEST_CASE("glTF: grouped viewpoints and a skin without a Shape are written, and other strays are named") {
+  const Glb glb(R"(ViewpointGroup { children Viewpoint { } }
+    HAnimHumanoid { skinCoord DEF Points Coordinate { point [ 0 0 0, 1 0 0, 0 1 0 ] }
+      skeleton HAnimJoint { translation 0 0 2 skinCoordIndex 1 skinCoordWeight 1 }
+      skin IndexedFaceSet { coord USE Points coordIndex [ 0 1 2 ] } }
+    Group { children Box { } }
+    RigidBodyCollection { })");
+  CHECK(glb.viewer.count("/cameras") == 1);
+  CHECK(numbersOf(glb.only().points.at(1)) == Numbers{1, 0, 2});
+  CHECK(glb.leftOut() == "6: Box is left out: it is in no Shape\n7: RigidBodyCollection is left out\n");
+}
+
 TEST_CASE("glTF: --at gives one pose") {
   const Glb glb(clocked("DEF T Transform { children " + triangleAround("DEF C Coordinate { }") + " }") +
                     driven("T.translation", "Position", "0 1", "0 0 0, 4 0 0") +
