@@ -1,6 +1,7 @@
 #include "exporters/x3d/conversion.hpp"
 
 #include "engine/world_state.hpp"
+#include "exporters/x3d/clip_text.hpp"
 #include "exporters/x3d/names.hpp"
 #include "exporters/x3d/outliner.hpp"
 #include "exporters/x3d/stand_ins.hpp"
@@ -79,11 +80,15 @@ Value Conversion::inUnits(FieldRef field, const Value& value, const Units& units
   return measures_->inUnits(field, value, units);
 }
 
-const Prototype* Conversion::standInFor(const NodeType& type) {
-  if (!isOwnNode(type)) return nullptr;
-  if (standIns_ == nullptr)
-    standIns_ = &library_.readFirst(Text(standInText, "", standInText.size()), "stand_ins.x3dv");
-  return standIns_->offered.at(type.name);
+const Prototype& Conversion::suppliedPrototype(std::string_view name) {
+  if (supplied_.empty()) {
+    for (const auto& [text, file] :
+         {std::pair(standInText, "stand_ins.x3dv"), {resumptionText, "resumption.x3dv"}}) {
+      const Document& document = library_.readFirst(Text(text, "", text.size()), file);
+      supplied_.insert(document.offered.begin(), document.offered.end());
+    }
+  }
+  return *supplied_.at(std::string(name));
 }
 
 const Document* Conversion::find(const Value& urls, Place place) {
@@ -123,6 +128,10 @@ bool Conversion::isTakenIn(const Document& document, const Value& urls, Place pl
 
 Value Conversion::urlsFor(const Value& urls, Place place, Target target) {
   const Document* document = target >= Target::scene ? find(urls, place) : nullptr;
+  // The run knows nothing of a file that an Inline has yet to load.
+  if (std::error_code missing; document != nullptr && fs::equivalent(library_.sources().name(document->file),
+                                                                     options_.destination, missing))
+    throw Error("the output would overwrite the input " + library_.sources().name(document->file));
   if (document != nullptr && isTakenIn(*document, urls, place, target)) {
     const std::string name = library_.sources().name(document->file);
     // A file that leads back to itself finds its own entry still empty.

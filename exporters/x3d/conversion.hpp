@@ -20,8 +20,8 @@ class Conversion {
   /// A value of the running scene, as a file with these units writes it.
   Value inUnits(FieldRef field, const Value& value, const Units& units);
   [[nodiscard]] const Units& unitsOf(std::uint32_t file) { return library_.units()[file]; }
-  /// Null if the type is not one of x3flow's own.
-  const Prototype* standInFor(const NodeType& type);
+  /// One of stand_ins.x3dv or resumption.x3dv.
+  const Prototype& suppliedPrototype(std::string_view name);
 
   /// The first that the URLs name. Null if there is none, or it cannot be loaded.
   const Document* find(const Value& urls, Place place);
@@ -55,7 +55,7 @@ class Conversion {
   std::filesystem::path folder_;
   /// By file.
   std::map<std::uint32_t, std::filesystem::path> paths_;
-  const Document* standIns_ = nullptr;
+  NameMap<const Prototype*> supplied_;
   std::unordered_map<const Document*, bool> needsConverting_;
   std::map<std::pair<const Document*, Target>, Value> converted_;
   std::size_t copiedBytes_ = 0;

@@ -1,5 +1,6 @@
 #include "exporters/x3d/outliner.hpp"
 
+#include "exporters/x3d/additions.hpp"
 #include "exporters/x3d/profile.hpp"
 #include "exporters/x3d/stand_ins.hpp"
 #include "nodes/standard.hpp"
@@ -85,6 +86,15 @@ class Outliner {
     return declared_.at(&prototype);
   }
 
+  /// One of stand_ins.x3dv or resumption.x3dv.
+  const Prototype& supplied(std::string_view name) {
+    const Prototype& prototype = conversion_.suppliedPrototype(name);
+    const bool isStandIn = standardNodes().find(name) != nullptr;
+    if (isStandIn && !declared_.contains(&prototype))
+      outline_.heading.metas.emplace_back(ExportNotes::standIn, name);
+    return prototype;
+  }
+
   Declaration& declare(const Prototype& prototype, std::vector<Declaration*>& list) {
     const WrittenPrototype& written = prototype.written;
     Declaration& declaration = drawDeclaration(prototype, written, none);
@@ -155,9 +165,7 @@ class Outliner {
     }
     for (const Import& import : body.imports) drawImport(frame, import);
     drawRoutes(frame);
-    for (std::uint32_t index = 0; scope != none && index < body.nodes.size(); ++index) {
-      if (!body.nodes[index].type->isPlaceholder) applyChanges(frame, index);
-    }
+    if (scope != none) resume(frame);
     for (const auto& [name, node] : body.names->exports)
       block.exports.emplace(name, frame.items[indexOf(node)]);
     return std::move(frame.items);
@@ -189,7 +197,8 @@ class Outliner {
     const NodeType& type = *node.type;
     Item& item = *frame.items[index];
     const Prototype* prototype = frame.prototypes[index];
-    item.declaration = prototype != nullptr ? declared(*prototype) : standInFor(type);
+    if (prototype != nullptr || isOwnNode(type))
+      item.declaration = declared(prototype != nullptr ? *prototype : supplied(type.name));
     if (frame.scope != none && prototype != nullptr &&
         conversion_.standing()->hasChangedWithin(running(frame, index)))
       specialise(item, *prototype, running(frame, index));
@@ -211,13 +220,6 @@ class Outliner {
       outline_.leaveOut(item.place,
                         "a humanoid's own displacers are written, but X3D has no such field, so only x3flow "
                         "will read them");
-  }
-
-  Declaration* standInFor(const NodeType& type) {
-    const Prototype* standIn = conversion_.standInFor(type);
-    if (standIn == nullptr) return nullptr;
-    if (!declared_.contains(standIn)) outline_.heading.metas.emplace_back(ExportNotes::standIn, type.name);
-    return declared(*standIn);
   }
 
   void drawImport(Frame& frame, const Import& import) {
@@ -330,11 +332,28 @@ class Outliner {
     return setting;
   }
 
-  void applyChanges(Frame& frame, std::uint32_t index) {
+  void resume(Frame& frame) {
+    Additions additions(outline_, frame.block, [&](std::string_view name, Place place) -> Item& {
+      const Prototype& prototype = supplied(name);
+      Item& item = outline_.add(frame.block, *prototype.type, place);
+      item.declaration = declared(prototype);
+      return item;
+    });
+    for (std::size_t route = 0, count = frame.block.routes.size(); route < count; ++route) {
+      if (const auto echo = conversion_.standing()->echoOn(frame.scope, frame.block.routes[route].place))
+        additions.closeAtLoad(route, *echo);
+    }
+    for (std::uint32_t index = 0; index < frame.body.nodes.size(); ++index) {
+      if (!frame.body.nodes[index].type->isPlaceholder) applyChanges(frame, index, additions);
+    }
+  }
+
+  void applyChanges(Frame& frame, std::uint32_t index, Additions& additions) {
     const Standing& standing = *conversion_.standing();
     const NodeId node = running(frame, index);
     Item& item = *frame.items[index];
     if (const Standing::Changes* changes = standing.changesOf(node)) {
+      for (const FieldIndex field : changes->detached) additions.detach(item, item.type->fields[field].name);
       for (const auto& [field, value] : changes->values) {
         const Value written = scalarOf(value.type()) == Scalar::Node
                                   ? localNodes(frame, {node, field}, value, item.place)
@@ -342,8 +361,12 @@ class Outliner {
         fill(overridden(item, field), {field, item.place, written}, frame.items,
              targetIn(frame, index, field));
       }
-      if (changes->heldFrame) holdFrame(frame.block, item, *changes->heldFrame);
-      if (changes->isBound) bindAtLoad(frame.block, item);
+      if (changes->heldFrame) {
+        additions.holdFrame(settingOf(item, item.type->indexOf("behaviours")).nodes, *changes->heldFrame,
+                            item.place);
+      }
+      if (changes->isBound) additions.sendAtLoad(true, item, "set_bind");
+      if (changes->isInLastCycle) additions.sendAtLoad(false, item, "set_loop");
     }
     if (!isStandard(*item.type, "Inline") || !standing.hasChangedWithin(node)) return;
     if (const std::optional<Value> url = conversion_.urlOfContents(node, item.place))
@@ -372,28 +395,6 @@ class Outliner {
     // An instance may now stand before the place of its PROTO.
     for (Declaration* declaration : frame.block.declarations) declaration->position = 0;
     return nodes.empty() ? Value(value.type()) : Value::of(List<NodeId>(nodes), value.type());
-  }
-
-  Item& addNode(Block& block, std::string_view type, Place place, std::vector<Setting> settings) {
-    Item& item = outline_.add(block, *standardNodes().find(type), place);
-    item.declaration = standInFor(*item.type);
-    item.settings = std::move(settings);
-    return item;
-  }
-
-  /// Behaviours after an endless one never play.
-  void holdFrame(Block& block, Item& animation, std::int32_t frame) {
-    Item& hold = addNode(block, "AnimationBehaviour", animation.place,
-                         {{"beginningFrame", Value::of(frame)}, {"endingFrame", Value::of(frame)}});
-    std::vector<Item*>& behaviours = settingOf(animation, animation.type->indexOf("behaviours")).nodes;
-    behaviours.insert(behaviours.begin(), &hold);
-  }
-
-  /// A timer that loops is active from the load, and for good.
-  void bindAtLoad(Block& block, Item& bindable) {
-    Item& timer = addNode(block, "TimeSensor", bindable.place, {{"loop", Value::of(true)}});
-    block.roots.push_back(&timer);
-    block.routes.push_back({&timer, "isActive", &bindable, "set_bind", bindable.place});
   }
 
   Conversion& conversion_;

@@ -1,6 +1,7 @@
 #include "exporters/x3d/standing.hpp"
 
 #include "engine/world_state.hpp"
+#include "exporters/x3d/echoes.hpp"
 
 #include <fmt/core.h>
 
@@ -10,6 +11,10 @@ namespace {
 /// The original Damper PROTOs also answer to X3D's names.
 bool isFollower(const NodeType& type) { return type.behaviour != nullptr && type.find("initialDestination"); }
 bool isBindable(const NodeType& type) { return type.behaviour != nullptr && type.find("isBound"); }
+
+bool sensesSurroundings(const NodeType& type) {
+  return !type.isPrototype && (type.find("enterTime") || type.name == "LoadSensor");
+}
 
 bool isDestination(const SceneGraph& graph, FieldRef field) {
   const NodeType& type = graph.typeOf(field.node);
@@ -41,20 +46,52 @@ Standing::Standing(Playback& playback, double time) : world_(playback.world) {
     if (isAuthored(info.access) && !info.name.starts_with('@') && hubOf(field) == field)
       set(field, world_.value(change.field));
   }
+  for (const Forward& forward : graph_->forwards) {
+    if (!graph_->typeOf(forward.from.node).isPrototype) ++sharers_[hubOf(forward.from).key()];
+  }
   RouteEnds routed(*graph_);
   for (std::uint32_t index = 0; index < graph_->nodes.size(); ++index) {
     if (!graph_->isUnloaded(NodeId{index})) resume(NodeId{index}, routed);
   }
   for (const auto& [node, changes] : changes_) {
-    if (changes.values.empty() && !changes.heldFrame && !changes.isBound) continue;
-    // Helpers have an owner too, but are not its contents, and are made anew at each load.
-    NodeId inner = node;
-    for (NodeId owner = graph_->ownerOf(inner);
-         owner != NodeId::null && graph()[owner].contents == graph()[inner].scope &&
-         changedOwners_.insert(owner).second;
-         owner = graph_->ownerOf(inner))
-      inner = owner;
+    if (!changes.values.empty() || changes.heldFrame || changes.isBound || changes.isInLastCycle)
+      noteChangeIn(graph()[node].scope);
   }
+  noteEchoes();
+}
+
+void Standing::noteChangeIn(std::uint32_t scope) {
+  // Helpers have an owner too, but are not its contents, and are made anew at each load.
+  for (NodeId owner = graph_->scopes[scope].owner;
+       owner != NodeId::null && graph()[owner].contents == scope && changedOwners_.insert(owner).second;
+       owner = graph_->ownerOf(owner))
+    scope = graph()[owner].scope;
+}
+
+void Standing::noteEchoes() {
+  const Fields& fields = WorldState::of(world_).settled().fields;
+  for (const Route& route : findEchoes(fields, [&](FieldRef output) { return sendsAtLoad(output); })) {
+    const FieldType type = graph_->info(route.from).type;
+    if (type == FieldType::SFInt32) {
+      stopped_.push_back({Problem::leftOut, graph_->sources.locate(route.place),
+                          fmt::format("the value of {} is left out: {} sends its own again at the load",
+                                      graph_->pathOf(route.to), graph_->pathOf(route.from.node))});
+    } else {
+      echoes_.try_emplace({route.scope, route.place.offset}, type);
+      noteChangeIn(route.scope);
+    }
+  }
+}
+
+bool Standing::sendsAtLoad(FieldRef output) {
+  const NodeId node = output.node;
+  const NodeType& type = graph_->typeOf(node);
+  const std::string& field = graph_->info(output).name;
+  if (isBindable(type)) return get<bool>(node, "isBound") || isBoundAtLoad(node);
+  if (isFollower(type)) return field != "isActive" || get<bool>(node, "isActive");
+  if (isStandard(type, "TimeSensor")) return get<bool>(node, field == "isPaused" ? "isPaused" : "isActive");
+  if (isStandard(type, "HAnimMotion")) return get<bool>(node, "enabled");
+  return sensesSurroundings(type) && field != "exitTime";
 }
 
 void Standing::run(Playback& playback, double time) {
@@ -102,24 +139,35 @@ void Standing::resume(NodeId node, RouteEnds& routed) {
   }
 }
 
+template <class T>
+void Standing::setOwn(NodeId timer, std::string_view field, const T& value) {
+  const FieldRef ref = refOf(timer, field);
+  if (sharers_[hubOf(ref).key()] < 2) return set(timer, field, value);
+  if (value == get<T>(timer, field)) return;
+  Changes& changes = changes_[timer];
+  changes.values[ref.field] = Value::of(value, graph_->info(ref).type);
+  changes.detached.push_back(ref.field);
+}
+
 // The times in a file lie in the past, so all that they can say is whether a loop runs, and its phase.
 void Standing::resumeTimer(NodeId node, RouteEnds& routed) {
   const bool loops = get<bool>(node, "loop");
   const auto start = get<double>(node, "startTime");
   const auto stop = get<double>(node, "stopTime");
+  const std::optional<double> origin = WorldState::of(world_).settled().cascade.state().origin;
   const auto isAhead = [&](std::string_view field) {
-    const FieldRef ref = refOf(node, field);
-    return get<double>(node, field) > world_.time() && valueOf(node, field) != graph_->authored(ref);
+    const bool isWritten = valueOf(node, field) == graph_->authored(refOf(node, field));
+    return (!isWritten || origin) && get<double>(node, field) - (isWritten ? *origin : 0) > world_.time();
   };
   if (!get<bool>(node, "isActive")) {
     if (!get<bool>(node, "enabled")) return;
-    if (loops && stop <= start) set(node, "stopTime", start + 1);
-    if (isAhead("startTime") || (loops && stop <= start)) warnOfStop(node, "a file cannot set a later start");
+    const bool wouldRun = loops && stop <= start;
+    if (wouldRun) setOwn(node, "stopTime", start + 1);
+    if (wouldRun || isAhead("startTime")) warnOfStop(node, "a file cannot set a later start");
     return;
   }
-  if (!loops) return warnOfStop(node, "a file cannot start a timer that does not loop");
   if (world_.time() > 0 && routed.contains(refOf(node, "elapsedTime"))) {
-    set(node, "enabled", false);
+    if (loops) setOwn(node, "enabled", false);
     return warnOfStop(node, "its elapsedTime would start from 0");
   }
   if (isAhead("stopTime") || isAhead("pauseTime") || isAhead("resumeTime")) {
@@ -127,14 +175,21 @@ void Standing::resumeTimer(NodeId node, RouteEnds& routed) {
                         "the stop, pause or resumption that awaits " + graph_->pathOf(node) +
                             " is left out: a file cannot set a later time"});
   }
+  keepPhase(node);
+  if (loops) return;
+  setOwn(node, "loop", true);
+  changes_[node].isInLastCycle = true;
+}
+
+void Standing::keepPhase(NodeId timer) {
   // A cycle's end reads as 1 only while the next cycle has yet to begin.
   constexpr double instant = 1e-9;
-  const double fraction = get<float>(node, "fraction_changed");
+  const double fraction = get<float>(timer, "fraction_changed");
   const double rest = fraction == 0 ? 0 : std::max(1 - fraction, instant);
-  set(node, "startTime", rest * get<double>(node, "cycleInterval"));
-  set(node, "stopTime", 0.0);
-  set(node, "pauseTime", get<bool>(node, "isPaused") ? 1.0 : 0.0);
-  set(node, "resumeTime", 0.0);
+  setOwn(timer, "startTime", rest * get<double>(timer, "cycleInterval"));
+  setOwn(timer, "stopTime", 0.0);
+  setOwn(timer, "pauseTime", get<bool>(timer, "isPaused") ? 1.0 : 0.0);
+  setOwn(timer, "resumeTime", 0.0);
 }
 
 void Standing::resumeFollower(NodeId node) {
@@ -170,6 +225,11 @@ bool Standing::isBoundAtLoad(NodeId node) {
 const Standing::Changes* Standing::changesOf(NodeId node) const {
   const auto found = changes_.find(node);
   return found == changes_.end() ? nullptr : &found->second;
+}
+
+std::optional<FieldType> Standing::echoOn(std::uint32_t scope, Place route) const {
+  const auto found = echoes_.find({scope, route.offset});
+  return found == echoes_.end() ? std::nullopt : std::optional(found->second);
 }
 
 FieldValue Standing::urlsOf(NodeId node) const {

@@ -1,7 +1,6 @@
 // URLs that mean the same from the folder of the export.
 #pragma once
 
-#include <x3flow/nebula.hpp>
 #include "parsers/document.hpp"
 
 #include <filesystem>
@@ -20,8 +19,5 @@ std::string rebased(const std::string& url, const std::filesystem::path& referre
                     const std::filesystem::path& folder);
 
 std::string dataUrl(std::string_view mediaType, std::string_view text);
-
-/// The text of a .nanim2 file. Throws Error if a curve has a key that is not finite.
-std::string nanim2Of(const NebulaClip& clip);
 
 }  // namespace x3flow::x3d

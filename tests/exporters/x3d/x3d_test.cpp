@@ -47,12 +47,12 @@ class Exporter {
     }
   }
 
-  /// The export at that time, run through its first frame.
-  Player at(double time, const char* name = "a.x3d") {
+  /// The export at that time, run through its first frame. `later` are events for the export.
+  Player at(double time, const char* name = "a.x3d", std::string_view later = "") {
     to(name, time);
     const Scene scene = load(path);
     CHECK(warningsOf(scene).empty());
-    Player play(scene);
+    Player play(scene, later);
     play.to(0);
     return play;
   }
@@ -304,10 +304,92 @@ TEST_CASE("at a time, a loop goes on from its phase, or stays paused or stopped"
     CHECK(scene.at(1).to(1)["Ball.translation"] == Numbers{2, 0, 0});
     CHECK(scene.warnings.empty());
   }
+}
+
+TEST_CASE("at a time, a timer that does not loop goes on to its end, and can be started again") {
+  Exporter scene(mover);
   scene.events = "0 Clock.loop FALSE";
-  CHECK(scene.at(0.5).to(1)["Ball.translation"] == Numbers{2, 0, 0});
-  CHECK(scene.warnings ==
-        "2:1: Clock stands still in the export: a file cannot start a timer that does not loop\n");
+  Player play = scene.at(0.5, "a.x3dv", "4 Clock.startTime now");
+  CHECK(scene.warnings.empty());
+  CHECK(play["Ball.translation"] == Numbers{2, 0, 0});
+  CHECK(play.to(1)["Ball.translation"] == Numbers{6, 0, 0});
+  CHECK(play.to(3)["Ball.translation"] == Numbers{8, 0, 0});
+  CHECK(play.text("Clock.isActive") == "FALSE");
+  CHECK(play.to(5)["Ball.translation"] == Numbers{4, 0, 0});
+  CHECK(play.to(7)["Ball.translation"] == Numbers{8, 0, 0});
+}
+
+TEST_CASE("at a time, timers that share a field through IS each keep their own state") {
+  Exporter scene(R"(PROTO Clocks [ inputOutput SFTime start 0 inputOutput SFBool repeats FALSE ] {
+      DEF Short TimeSensor { cycleInterval 0.5 startTime IS start loop IS repeats }
+      DEF Middle TimeSensor { cycleInterval 4 startTime IS start loop IS repeats }
+      DEF Long TimeSensor { cycleInterval 8 startTime IS start loop IS repeats } }
+    DEF A Clocks { } DEF B Clocks { repeats TRUE })");
+  scene.events = "0 A.start now";
+  for (const char* name : {"a.x3d", "a.x3dv"}) {
+    Player play = scene.at(1, name, "8 A.start now");
+    CHECK(play.text("A/Short.isActive") == "FALSE");
+    for (const std::string owner : {"A", "B"}) {
+      CHECK(play.to(1)[owner + "/Middle.fraction_changed"] == Numbers{0.5});
+      CHECK(play[owner + "/Long.fraction_changed"] == Numbers{0.25});
+    }
+    CHECK(play.to(4).text("A/Middle.isActive") + play.text("B/Middle.isActive") == "FALSETRUE");
+    CHECK(play.to(10)["A/Long.fraction_changed"] == Numbers{0.25});
+  }
+}
+
+TEST_CASE("at a time, a sequencer does not flip a toggle again at the load") {
+  const std::string flasher = R"(DEF Clock TimeSensor { loop TRUE cycleInterval 2 }
+    DEF Steps BooleanSequencer { key [0 0.5] keyValue [TRUE FALSE] } DEF Lamp BooleanToggle { } DEF Not BooleanFilter { }
+    ROUTE Clock.fraction_changed TO Steps.set_fraction ROUTE Steps.value_changed TO Lamp.set_boolean
+    ROUTE Steps.value_changed TO Not.set_boolean )";
+  Exporter scene("PROTO Flasher [] {" + flasher + "} DEF F Flasher { }" + flasher);
+  for (const std::string owner : {"", "F/"}) {
+    Player play = scene.at(0.5);
+    CHECK(play.text(owner + "Lamp.toggle") == "TRUE");
+    CHECK(play.to(1).text(owner + "Not.inputNegate") == "TRUE");
+    CHECK(play.text(owner + "Lamp.toggle") == "TRUE");
+    CHECK(play.to(2).text(owner + "Lamp.toggle") == "FALSE");
+  }
+}
+
+TEST_CASE("at a time, a sensor that the viewer is in starts nothing until it is entered again") {
+  Exporter scene(mover + R"(DEF Room ProximitySensor { size 50 50 50 } ROUTE Room.enterTime TO Clock.startTime
+    DEF Sign Group { } ROUTE Room.isActive TO Sign.visible DEF Music AudioClip { } ROUTE Room.enterTime TO Music.startTime)");
+  scene.events = "0 Clock.loop FALSE";
+  Player play = scene.at(3, "a.x3dv", "1 viewer 99 0 0\n2 viewer 0 0 0");
+  CHECK(play["Ball.translation"] == Numbers{8, 0, 0});
+  CHECK(play.to(1.5)["Ball.translation"] == Numbers{8, 0, 0});
+  CHECK(play.to(3)["Ball.translation"] == Numbers{4, 0, 0});
+  for (const char* kept : {"ROUTE Room.isActive TO Sign.visible", "ROUTE Room.enterTime TO Music.startTime"})
+    CHECK_MESSAGE(has(readFile(scene.path), kept), kept);
+}
+
+TEST_CASE("at a time, a choice that a sequencer will undo is named") {
+  Exporter scene(
+      R"(DEF Clock TimeSensor { loop TRUE } DEF Steps IntegerSequencer { key 0 keyValue 1 } DEF S Switch { }
+ROUTE Steps.value_changed TO S.whichChoice ROUTE Clock.fraction_changed TO Steps.set_fraction)");
+  scene.to("a.x3d", 0.5);
+  CHECK(scene.warnings.empty());
+  scene.events = "0.25 S.whichChoice 2";
+  scene.to("a.x3d", 0.5);
+  CHECK(has(scene.warnings, "the value of S.whichChoice is left out: Steps sends its own again"));
+}
+
+TEST_CASE("at a time, a start that --origin puts later is named") {
+  const Exporter scene("DEF Late TimeSensor { startTime 105 }");
+  const auto errorsAt = [&](const char* time) {
+    return command({"export", scene.source, "--origin", "100", "--at", time, "-o", scene.folder / "a.x3d"})
+        .err;
+  };
+  CHECK(has(errorsAt("2"), "Late stands still"));
+  CHECK(errorsAt("8").empty());
+}
+
+TEST_CASE("a file that an Inline has yet to load is not overwritten") {
+  Exporter scene(R"(Inline { load FALSE url "out/a.x3dv" })");
+  scene.folder.write("out/a.x3dv", "#X3D V4.0 utf8\nGroup { }");
+  CHECK_THROWS_WITH(scene.to("a.x3dv"), doctest::Contains("would overwrite"));
 }
 
 TEST_CASE("at a time, a damper goes on to its destination, in the file's units") {
@@ -380,7 +462,7 @@ TEST_CASE("the command writes X3D by the output's name, and refuses to overwrite
   const Outcome outcome = command(
       {"export", door + ".x3dv", "--events", door + ".events", "--at", "1.5", "-o", folder / "a.X3D"});
   CHECK(outcome.status == 0);
-  CHECK(has(outcome.err, "door.x3dv:14:1: warning: Hold stands still"));
+  CHECK(outcome.err.empty());
   CHECK(has(readFile(folder / "a.X3D"), "<Transform DEF='Door' translation='1.26424"));
   CHECK(command({"export", folder / "a.X3D", "-o", folder / "a.X3D"}).status == 2);
   CHECK(command({"export", door + ".x3dv", "-o", folder / "missing/a.x3dv"}).status == 2);
