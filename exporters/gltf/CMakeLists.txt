@@ -11,6 +11,7 @@ target_sources(x3flow_exporters PRIVATE
   materials.cpp
   mesh.cpp
   morph.cpp
+  nodes.cpp
   outline.cpp
   primitives.cpp
   recording.cpp

@@ -2,6 +2,7 @@
 #include "exporters/gltf/gltf.hpp"
 
 #include "exporters/gltf/length.hpp"
+#include "exporters/gltf/nodes.hpp"
 #include "exporters/gltf/outline.hpp"
 #include "exporters/gltf/shapes.hpp"
 
@@ -16,28 +17,14 @@ constexpr double leastDuration = 10;
 // Past this, float times cannot tell a frame from the instant before the next.
 constexpr std::uint64_t mostFrames = 2'000'000;
 
-constexpr glm::vec4 zero(0);
-constexpr glm::vec4 noRotation(0, 0, 0, 1);
-
-template <class Test>
-bool isAlways(const Curve& curve, const Test& test) {
-  return std::all_of(curve.keys().begin(), curve.keys().end(),
-                     [&](const auto& key) { return test(key.value); });
-}
-
-bool isAlways(const Curve& curve, const glm::vec4& value) { return !curve.moves() && curve.first() == value; }
-
-/// An X3D node's coordinates: those of a glTF node, moved by an offset that its children must add.
-struct Anchor {
-  /// -1 for the scene's own.
-  int node = -1;
-  glm::vec4 offset = zero;
-};
-
 class TreeWriter {
  public:
   TreeWriter(Recording& recording, Document& document)
-      : recording_(recording), document_(document), model_(document.model), shapes_(recording, document) {}
+      : recording_(recording),
+        document_(document),
+        model_(document.model),
+        nodes_(recording, document),
+        shapes_(recording, document) {}
 
   void write(List<Outline::Path> paths) {
     std::vector<Context> contexts;
@@ -72,125 +59,29 @@ class TreeWriter {
         path.listed != node && !recording_.graphOf(path.listed).nameOf(path.listed).empty();
     const std::string name = recording_.nameOf(isInstance ? path.listed : node);
     if (path.shown != nullptr) {
-      context.anchor = {addNode(context.anchor, name + " shown")};
-      set(context.anchor.node, "scale", *path.shown, {path.shown, NodeId::null, ""}, {});
+      context.anchor = {nodes_.addShown(context.anchor, name, *path.shown)};
       context.frame = none;
     }
     if (recording_.is(node, "Shape") || isGeometry(recording_.typeOf(node))) {
       addShape(node, name, context);
     } else if (recording_.is(node, "Viewpoint")) {
-      addCamera(node, name, context.anchor);
+      nodes_.addCamera(node, name, context.anchor);
     } else {
-      context.anchor = place(node, name, context.anchor);
+      context.anchor = nodes_.place(node, name, context.anchor);
       if (isMovable(recording_.typeOf(node))) followSkeleton(node, context);
       if (recording_.is(node, "HAnimSegment")) context.segment = node;
     }
     return context;
   }
 
-  int addNode(const Anchor& parent, const std::string& name) {
-    const int index = append(model_.nodes, {});
-    // It also keeps tinygltf from writing a node without properties as null.
-    model_.nodes.back().name = toName(name);
-    if (parent.offset != zero) model_.nodes.back().translation = Document::Output().of(parent.offset);
-    (parent.node < 0 ? model_.scenes[0].nodes : model_.nodes[parent.node].children).push_back(index);
-    return index;
-  }
-
-  /// Tells curves apart, so that the copies of a node share their samplers.
-  using Source = std::tuple<const Curve*, NodeId, std::string_view>;
-
-  void set(int index, std::string_view path, const Curve& curve, const Source& source,
-           const Document::Output& output) {
-    tinygltf::Node& node = model_.nodes[index];
-    const bool isScale = path == "scale";
-    std::vector<double>& property = isScale              ? node.scale
-                                    : path == "rotation" ? node.rotation
-                                                         : node.translation;
-    property = output.of(curve.first());
-    if (property == Document::Output{output.width}.of(isScale ? glm::vec4(1) : noRotation)) property.clear();
-    if (!curve.moves()) return;
-    const auto [sampler, isNew] = samplers_.try_emplace({source, output.of(glm::vec4(1)), output.of(zero)});
-    if (isNew) sampler->second = document_.addSampler(curve, output);
-    document_.animateNode(index, std::string(path), sampler->second);
-  }
-
-  /// One field of an X3D node, over the run.
-  struct Track {
-    Curve curve;
-    Source source;
-  };
-  Track track(NodeId node, std::string_view field) const {
-    return {recording_.curve(node, field), {nullptr, node, field}};
-  }
-
-  void translate(int node, const Track& by, const glm::vec4& offset, float sign = 1) {
-    set(node, "translation", by.curve, by.source, {3, glm::vec4(sign), offset});
-  }
-  void rotate(int node, const Track& by, float sign = 1) {
-    set(node, "rotation", by.curve, by.source, {4, {sign, sign, sign, 1}});
-  }
-
-  /// T C R SR S -SR -C (10.4.4), in as few of glTF's T R S as hold it. The last of them has the name.
-  Anchor place(NodeId node, const std::string& name, const Anchor& parent) {
-    int last = addNode(parent, name);
-    if (recording_.is(node, "Billboard")) rotate(last, track(node, "@facing"));
-    if (!isPlaced(recording_.typeOf(node))) return {last};
-    const auto addInner = [&](std::string_view outerPart) {
-      model_.nodes[last].name += outerPart;
-      return last = addNode({last}, name);
-    };
-    const Track center = recording_.is(node, "GeoTransform") ? Track{Curve(zero)} : track(node, "center");
-    const Track scale = track(node, "scale");
-    const Track axes = track(node, "scaleOrientation");
-    const Track rotation = track(node, "rotation");
-    const bool isJoint = recording_.is(node, "HAnimJoint");
-    const bool hasPivot =
-        !isAlways(center.curve, zero) &&
-        (isJoint || !isAlways(rotation.curve, noRotation) || !isAlways(scale.curve, {1, 1, 1, 0}));
-    const bool pivotMoves = hasPivot && center.curve.moves();
-    translate(last, track(node, "translation"),
-              parent.offset + (hasPivot && !pivotMoves ? center.curve.first() : zero));
-    if (pivotMoves) translate(addInner(" translation"), center, zero);
-    rotate(last, rotation);
-    const bool isSlanted =
-        !isAlways(axes.curve, noRotation) &&
-        !isAlways(scale.curve, [](const glm::vec4& it) { return it.x == it.y && it.y == it.z; });
-    if (isSlanted) rotate(addInner(" rotation"), axes);
-    set(last, "scale", scale.curve, scale.source, {});
-    if (isSlanted) rotate(addInner(" scale"), axes, -1);
-    if (!hasPivot) return {last};
-    // Editors draw a bone from its node, so a joint's stays at its center.
-    if (isJoint && !pivotMoves) return {last, -center.curve.first()};
-    translate(addInner(" center"), center, zero, -1);
-    return {last};
-  }
-
   void addShape(NodeId shape, const std::string& name, const Context& context) {
     const Shapes::Written written = shapes_.write(shape, context.humanoid, context.segment);
     if (written.mesh < 0) return;
     // Its joints alone place a skinned mesh, and glTF asks that it be a root.
-    const int node = addNode(written.isSkinned ? Anchor() : context.anchor, name);
+    const int node = nodes_.add(written.isSkinned ? Anchor() : context.anchor, name);
     model_.nodes[node].mesh = written.mesh;
     if (written.weights >= 0) document_.animateNode(node, "weights", written.weights);
     if (written.isSkinned) skinned_.push_back({node, context});
-  }
-
-  void addCamera(NodeId viewpoint, const std::string& name, const Anchor& parent) {
-    const int node = addNode(parent, name);
-    translate(node, track(viewpoint, "position"), parent.offset);
-    rotate(node, track(viewpoint, "orientation"));
-    tinygltf::Camera camera;
-    camera.name = toName(recording_.get<std::string>(viewpoint, "description"));
-    camera.type = "perspective";
-    tinygltf::PerspectiveCamera& lens = camera.perspective;
-    const auto nearest = recording_.get<float>(viewpoint, "nearDistance");
-    const auto farthest = recording_.get<float>(viewpoint, "farDistance");
-    lens.yfov = std::clamp(recording_.get<float>(viewpoint, "fieldOfView"), 1e-4F, 3.14F);
-    // Half the default avatar's size (23.4.4); and tinygltf cannot write a view without end.
-    lens.znear = nearest > 0 ? nearest : 0.125;
-    lens.zfar = farthest > lens.znear ? farthest : lens.znear * 1e6;
-    model_.nodes[node].camera = append(model_.cameras, std::move(camera));
   }
 
   /// Notes the nodes that can serve as a skin's joints.
@@ -225,7 +116,7 @@ class TreeWriter {
     for (; !missing.empty(); missing.pop_back()) {
       const Skeleton::Link& link = rig.links[missing.back() - 1];
       all[missing.back()] =
-          place(link.node, recording_.nameOf(link.node) + " copy", all[link.parent].value());
+          nodes_.place(link.node, recording_.nameOf(link.node) + " copy", all[link.parent].value());
     }
     return all[frame].value();
   }
@@ -247,12 +138,12 @@ class TreeWriter {
     for (const Rig::Bone& bone : rig.bones) {
       const auto [limbs, isNewScale] = limbsByScale.try_emplace(bone.scale);
       if (isNewScale) {
-        const int scaled = addNode(root, name + " scaled");
+        const int scaled = nodes_.add(root, name + " scaled");
         model_.nodes[scaled].scale.assign(3, bone.scale);
         limbs->second = addLimbs(rig, {scaled});
       }
       Anchor joint = limbAt(rig, limbs->second, bone.frame);
-      if (bone.frame == 0) joint = {addNode(joint, name + " at rest")};
+      if (bone.frame == 0) joint = {nodes_.add(joint, name + " at rest")};
       skin.joints.push_back(joint.node);
       Affine<float> binding = bone.binding;
       for (int axis = 0; axis < 3; ++axis) binding.origin[axis] += joint.offset[axis];
@@ -265,9 +156,8 @@ class TreeWriter {
   Recording& recording_;
   Document& document_;
   tinygltf::Model& model_;
+  Nodes nodes_;
   Shapes shapes_;
-  /// Also by what the output makes of 1 and of 0, which fixes it.
-  std::map<std::tuple<Source, std::vector<double>, std::vector<double>>, int> samplers_;
   std::vector<Limbs> limbs_;
   std::size_t spareLimbs_ = 0;
   std::vector<Skinned> skinned_;
