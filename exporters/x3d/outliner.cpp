@@ -209,17 +209,30 @@ class Outliner {
     for (const FieldValue& written :
          List<FieldValue>(frame.body.values).subspan(node.firstValue, node.valueCount))
       fill(settingOf(item, written.field), written, frame.items, targetIn(frame, index, written.field));
-    for (const auto& [inner, outer, place] : frame.body.connectionsOf(NodeId{index})) {
-      const FieldInfo& from = frame.interface->fields[outer];
-      item.links.push_back({spelling(item, inner.field, from.access), from.name,
-                            isAuthored(from.access) && isAuthored(type.fields[inner.field].access)});
-    }
+    drawLinks(frame, index);
     if (item.declaration == nullptr && type.name == "HAnimHumanoid" &&
         std::any_of(item.settings.begin(), item.settings.end(),
                     [](const Setting& it) { return it.field == "displacers"; }))
       outline_.leaveOut(item.place,
                         "a humanoid's own displacers are written, but X3D has no such field, so only x3flow "
                         "will read them");
+  }
+
+  void drawLinks(Frame& frame, std::uint32_t index) {
+    Item& item = *frame.items[index];
+    const List<Connection> connections = frame.body.connectionsOf(NodeId{index});
+    const bool hasStandardFields = item.declaration == nullptr && !item.type->isExtensible;
+    for (const Connection& connection : connections) {
+      const FieldInfo& outer = frame.interface->fields[connection.outer];
+      const Access access = item.type->fields[connection.inner.field].access;
+      std::string inner = spelling(item, connection.inner.field, outer.access);
+      // One name with two IS is undefined (4.4.4.3), but a field's input and output have names of their own.
+      const auto isSameField = [&](const Connection& it) { return it.inner == connection.inner; };
+      if (hasStandardFields && access == Access::inputOutput && !isAuthored(outer.access) &&
+          std::count_if(connections.begin(), connections.end(), isSameField) > 1)
+        inner = fmt::format(fmt::runtime(outer.access == Access::inputOnly ? "set_{}" : "{}_changed"), inner);
+      item.links.push_back({std::move(inner), outer.name, isAuthored(outer.access) && isAuthored(access)});
+    }
   }
 
   void drawImport(Frame& frame, const Import& import) {

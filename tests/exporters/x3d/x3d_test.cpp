@@ -238,6 +238,14 @@ TEST_CASE("a PROTO that runs natively keeps its own names for its fields") {
   scene.checkRoundTrips();
 }
 
+TEST_CASE("a field whose input and output each have an IS keeps their two names") {
+  Exporter scene(R"(PROTO P [ inputOnly SFVec3f in outputOnly SFVec3f out ] {
+    Transform { set_scale IS in scale_changed IS out } } DEF I P { })");
+  scene.events = "1 I.in 1 2 3";
+  CHECK(has(scene.to("a.x3dv"), "set_scale IS in\n    scale_changed IS out"));
+  scene.checkRoundTrips();
+}
+
 TEST_CASE("a PROTO comes after the nodes that its defaults USE") {
   Exporter scene(R"(Shape { appearance Appearance { material DEF M Material { } }
       PROTO P [ inputOutput SFNode look Appearance { material USE M } ] { Shape { appearance IS look } } } DEF I P { })");
