@@ -16,8 +16,8 @@ std::vector<std::uint32_t> lineStartsOf(std::string_view text) {
 
 std::uint32_t Sources::add(std::string name, std::vector<std::uint32_t> lineStarts) {
   const auto file = static_cast<std::uint32_t>(files_.size());
-  files_.push_back({std::move(name), nullptr});
-  setLineStarts(file, std::move(lineStarts));
+  files_.push_back(
+      {std::move(name), std::make_shared<const std::vector<std::uint32_t>>(std::move(lineStarts))});
   return file;
 }
 
@@ -26,10 +26,6 @@ std::uint32_t Sources::append(const Sources& other) {
   files_.insert(files_.end(), other.files_.begin(), other.files_.end());
   warnings_.insert(warnings_.end(), other.warnings_.begin(), other.warnings_.end());
   return first;
-}
-
-void Sources::setLineStarts(std::uint32_t file, std::vector<std::uint32_t> lineStarts) {
-  files_[file].lineStarts = std::make_shared<const std::vector<std::uint32_t>>(std::move(lineStarts));
 }
 
 Location Sources::locate(Place place) const {

@@ -75,14 +75,15 @@ double fullLengthOf(Recording& recording, double now, double fps) {
   if (cycles.empty()) return end;
 
   const double longest = *cycles.rbegin();
-  const double fewest = std::ceil((end - slack) / longest);
-  for (double count = fewest; count * longest <= longestCommonCycle; ++count) {
+  const auto fewest = static_cast<std::int64_t>(std::ceil((end - slack) / longest));
+  const auto lengthOf = [&](std::int64_t count) { return static_cast<double>(count) * longest; };
+  for (std::int64_t count = fewest; lengthOf(count) <= longestCommonCycle; ++count) {
     const auto closes = [&](double cycle) {
-      return std::abs(std::remainder(count * longest, cycle)) <= slack;
+      return std::abs(std::remainder(lengthOf(count), cycle)) <= slack;
     };
-    if (std::all_of(cycles.begin(), cycles.end(), closes)) return count * longest;
+    if (std::all_of(cycles.begin(), cycles.end(), closes)) return lengthOf(count);
   }
-  return fewest * longest;
+  return lengthOf(fewest);
 }
 
 }  // namespace x3flow::gltf

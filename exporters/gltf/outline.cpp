@@ -133,6 +133,17 @@ std::vector<Recording::Step> Outline::choicesOf(NodeId node, std::string_view fi
   return chosen;
 }
 
+bool Outline::admits(NodeId node, bool takesGeometry) {
+  if (node == NodeId::null) return false;
+  const NodeType& type = recording_.typeOf(node);
+  if (isGeometry(type)) {
+    if (!takesGeometry) recording_.warn(node, "is left out: it is in no Shape");
+    return takesGeometry;
+  }
+  if (const std::string_view loss = lossOf(type); !loss.empty()) recording_.warn(node, loss);
+  return isWritten(type);
+}
+
 void Outline::appendShown(const Steps& lists, std::vector<Path>& paths, bool takesGeometry) {
   std::vector<Child> children;
   // A list may hold a node several times, so a child is a node and which of those it is.
@@ -140,13 +151,7 @@ void Outline::appendShown(const Steps& lists, std::vector<Path>& paths, bool tak
   for (std::size_t step = 0; step < lists.size(); ++step) {
     std::unordered_map<NodeId, std::size_t> repeats;
     for (const NodeId listed : lists[step].value.view<NodeId>()) {
-      const NodeId node = recording_.standsFor(listed);
-      if (node == NodeId::null) continue;
-      if (const std::string_view loss = lossOf(recording_.typeOf(node)); !loss.empty())
-        recording_.warn(node, loss);
-      const bool isBare = isGeometry(recording_.typeOf(node));
-      if (isBare && !takesGeometry) recording_.warn(node, "is left out: it is in no Shape");
-      if (isBare ? !takesGeometry : !isWritten(recording_.typeOf(node))) continue;
+      if (!admits(recording_.standsFor(listed), takesGeometry)) continue;
       const auto [place, isNew] = places.try_emplace({listed, repeats[listed]++}, children.size());
       if (isNew) children.push_back({listed, {}});
       Toggles& toggles = children[place->second].toggles;
