@@ -29,7 +29,6 @@ class Sources {
   std::uint32_t add(std::string name, std::vector<std::uint32_t> lineStarts);
   /// Takes all the files and warnings of another, and returns what to add to its file numbers.
   std::uint32_t append(const Sources& other);
-  void setLineStarts(std::uint32_t file, std::vector<std::uint32_t> lineStarts);
   [[nodiscard]] std::size_t count() const { return files_.size(); }
   [[nodiscard]] const std::string& name(std::uint32_t file) const { return files_[file].name; }
   [[nodiscard]] Location locate(Place place) const;
