@@ -7,9 +7,11 @@ target_sources(x3flow_exporters PRIVATE
   faces.cpp
   generated_points.cpp
   gltf.cpp
+  length.cpp
   materials.cpp
   mesh.cpp
   morph.cpp
+  nodes.cpp
   outline.cpp
   primitives.cpp
   recording.cpp
