@@ -182,8 +182,9 @@ void Builder::resolveRoute(const PendingRoute& route) {
   const NodeId from = route.from != NodeId::null ? route.from : current.find(text.fromNode);
   const NodeId to = route.to != NodeId::null ? route.to : current.find(text.toNode);
   const auto reject = [&] {
-    current.rejectedRoutes.push_back(
-        {from, to, std::string(text.toNode), std::string(text.toField), placeOf(text.offset)});
+    current.rejectedRoutes.push_back({from, to, std::string(text.fromNode), std::string(text.fromField),
+                                      std::string(text.toNode), std::string(text.toField),
+                                      placeOf(text.offset)});
   };
   if (from == NodeId::null || to == NodeId::null) {
     reject();

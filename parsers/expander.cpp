@@ -308,8 +308,8 @@ void Expander::addRoutes(const Frame& frame) {
   const Body& body = *frame.body;
   for (const RejectedRoute& route : body.rejectedRoutes) {
     graph_.rejectedRoutes.push_back({graph_.resolve(frame.global(route.from)),
-                                     graph_.resolve(frame.global(route.to)), route.toName, route.toField,
-                                     route.place, frame.scope});
+                                     graph_.resolve(frame.global(route.to)), route.fromName, route.fromField,
+                                     route.toName, route.toField, route.place, frame.scope});
   }
   auto imported = body.importedRoutes.begin();
   for (std::size_t position = 0; position <= body.routes.size(); ++position) {
@@ -335,7 +335,8 @@ void Expander::addImportedRoute(const Frame& frame, const ImportedRoute& route) 
     made->scope = frame.scope;
     graph_.routes.push_back(*made);
   } else {
-    graph_.rejectedRoutes.push_back({from, to, route.to.nodeName, route.to.field, route.place, frame.scope,
+    graph_.rejectedRoutes.push_back({from, to, route.from.nodeName, route.from.field, route.to.nodeName,
+                                     route.to.field, route.place, frame.scope,
                                      from == NodeId::null || to == NodeId::null});
   }
 }

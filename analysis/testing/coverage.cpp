@@ -28,7 +28,8 @@ void Coverage::add(const Run& run) {
     if (!route.isWaiting) continue;
     const auto [entry, isNew] = entryAt(route.place);
     if (isNew)
-      entry->second = {graph.sources.lineOf(route.place), "... TO " + route.toName + '.' + route.toField};
+      entry->second = {graph.sources.lineOf(route.place),
+                       route.fromName + '.' + route.fromField + " TO " + route.toName + '.' + route.toField};
   }
   for (const Route& route : graph.routes) {
     if (route.kind != Route::Kind::written) continue;

@@ -57,4 +57,8 @@ std::vector<Connection> connectionsOf(const Program& program) {
   return all;
 }
 
+std::size_t connectionOf(const SceneGraph& graph, const Forward& forward) {
+  return graph.routes.size() + (&forward - graph.forwards.data());
+}
+
 }  // namespace x3flow

@@ -30,11 +30,14 @@ std::string_view nameOf(Connection::Kind kind);
 
 /// First one for each of SceneGraph::routes, in their order.
 std::vector<Connection> connectionsOf(const Program& program);
+/// Its index among those.
+std::size_t connectionOf(const SceneGraph& graph, const Forward& forward);
 
 enum class Direction : std::uint8_t { upstream, downstream };
 
-/// By connection: whether events on it can lead to one of these fields, or come from one.
-std::vector<bool> reach(const SceneGraph& graph, List<Connection> connections, List<FieldRef> fields,
+/// By connection: whether events on it can lead to one of these fields, or come from one. A rejected ROUTE
+/// counts if it was probably meant to.
+std::vector<bool> reach(const Wiring& wiring, List<Connection> connections, List<FieldRef> fields,
                         Direction direction);
 
 }  // namespace x3flow

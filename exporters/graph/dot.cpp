@@ -105,12 +105,11 @@ class DotWriter {
   void writeVertex(std::uint32_t index, std::size_t depth) {
     const RouteGraph::Vertex& vertex = routes_.vertices[index];
     line(depth, R"(n{} [label=<<table border="0" cellborder="1" cellspacing="0" cellpadding="4" color="{}">)",
-         index, vertex.node == NodeId::null ? faultColour : "#9aa4b2");
-    line(depth + 1, R"(<tr><td port="head" bgcolor="{}">{}</td></tr>)",
-         fills[static_cast<std::size_t>(vertex.role)], titleOf(vertex.name, vertex.type));
+         index, vertex.role == Role::missing ? faultColour : "#9aa4b2");
+    line(depth + 1, R"(<tr><td bgcolor="{}">{}</td></tr>)", fills[static_cast<std::size_t>(vertex.role)],
+         titleOf(vertex.name, vertex.type));
     for (const std::uint32_t id : vertex.ports) {
       const RouteGraph::Port& port = routes_.ports[id];
-      if (port.name.empty()) continue;
       line(depth + 1, R"(<tr><td port="p{}"{}>{}</td></tr>)", id,
            port.isMissing         ? R"( bgcolor="#fde0e0")"
            : marked_.contains(id) ? R"( bgcolor="#fff59d")"
@@ -121,8 +120,7 @@ class DotWriter {
   }
 
   [[nodiscard]] std::string endOf(std::uint32_t id) const {
-    const RouteGraph::Port& port = routes_.ports[id];
-    return port.name.empty() ? fmt::format("n{}:head", port.vertex) : fmt::format("n{}:p{}", port.vertex, id);
+    return fmt::format("n{}:p{}", routes_.ports[id].vertex, id);
   }
 
   void writeEdge(const RouteGraph::Edge& edge) {
@@ -179,14 +177,18 @@ std::string toDot(const Scene& scene, const DotOptions& options) {
   const std::vector<Connection> all = connectionsOf(*scene.program());
   const std::vector<FieldRef> ends = fieldsNamed(graph, options.upstream);
   const std::vector<FieldRef> starts = fieldsNamed(graph, options.downstream);
-  std::vector<bool> leadsThere(all.size(), ends.empty() && starts.empty());
-  std::vector<bool> follows(all.size());
-  if (!ends.empty()) leadsThere = reach(graph, all, withInputsOfDerived(scene, ends), Direction::upstream);
-  if (!starts.empty()) follows = reach(graph, all, starts, Direction::downstream);
 
   RouteGraph routes(graph);
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    if (leadsThere[i] || follows[i]) routes.add(all[i]);
+  if (ends.empty() && starts.empty()) {
+    for (const Connection& connection : all) routes.add(connection);
+  } else {
+    const Wiring wiring(*scene.program());
+    const std::vector<bool> leadsThere =
+        reach(wiring, all, withInputsOfDerived(scene, ends), Direction::upstream);
+    const std::vector<bool> follows = reach(wiring, all, starts, Direction::downstream);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (leadsThere[i] || follows[i]) routes.add(all[i]);
+    }
   }
   std::set<std::uint32_t> marked;
   for (const FieldRef field : ends) marked.insert(routes.add(field));

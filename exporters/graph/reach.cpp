@@ -9,6 +9,7 @@ namespace {
 /// A FieldRef::key. The inside of a node counts as one more field, so that its inputs and outputs need not be
 /// paired.
 using Key = std::uint64_t;
+constexpr FieldIndex inside = std::numeric_limits<FieldIndex>::max();
 
 class Flow {
  public:
@@ -22,7 +23,7 @@ class Flow {
     // Binding one node unbinds another.
     const Behaviour* behaviour = graph_.typeOf(node).behaviour;
     if (behaviour != nullptr && behaviour->reactsAsOne) node = stacks_.emplace(behaviour, node).first->second;
-    return FieldRef{node, std::numeric_limits<FieldIndex>::max()}.key();
+    return FieldRef{node, inside}.key();
   }
 
   void add(FieldRef field) {
@@ -68,27 +69,70 @@ class Flow {
   std::unordered_map<const Behaviour*, NodeId> stacks_;
 };
 
-}  // namespace
+/// The field that a rejected ROUTE leaves, if that one can send.
+std::optional<FieldRef> outputOf(const SceneGraph& graph, const RejectedRoute& route) {
+  if (route.from == NodeId::null) return std::nullopt;
+  const std::optional<FieldIndex> field = graph.typeOf(route.from).findOutput(route.fromField);
+  return field ? std::optional(FieldRef{route.from, *field}) : std::nullopt;
+}
 
-std::vector<bool> reach(const SceneGraph& graph, List<Connection> connections, List<FieldRef> fields,
-                        Direction direction) {
-  Flow flow(graph, direction);
-  for (const FieldRef field : fields) flow.add(field);
-  for (const Connection& connection : connections) {
-    if (connection.rejected != nullptr) continue;
-    flow.add(connection.from);
-    flow.add(connection.to);
-    flow.join(connection.from.key(), connection.to.key());
+using RejectedRoutes = std::unordered_set<const RejectedRoute*>;
+
+RejectedRoutes rejectedInto(const Wiring& wiring, const std::unordered_set<Key>& reached) {
+  RejectedRoutes routes;
+  const auto add = [&](FieldRef field) {
+    for (const RejectedRoute* route : wiring.rejectedFor(field)) routes.insert(route);
+  };
+  for (const Key key : reached) {
+    const FieldRef field = FieldRef::ofKey(key);
+    if (field.field != inside) {
+      add(field);
+    } else if (const NodeType& type = wiring.graph.typeOf(field.node);
+               type.behaviour != nullptr || isScript(type)) {
+      for (std::size_t index = 0; index < type.fields.size(); ++index)
+        add({field.node, static_cast<FieldIndex>(index)});
+    }
   }
-  const std::unordered_set<Key> reached = flow.from(fields);
+  return routes;
+}
+
+RejectedRoutes rejectedOutOf(const SceneGraph& graph, const std::unordered_set<Key>& reached) {
   std::unordered_set<NodeId> nodes;
   for (const Key key : reached) nodes.insert(FieldRef::ofKey(key).node);
+  RejectedRoutes routes;
+  for (const RejectedRoute& route : graph.rejectedRoutes) {
+    const std::optional<FieldRef> output = outputOf(graph, route);
+    if (output ? reached.contains(output->key()) : nodes.contains(route.from)) routes.insert(&route);
+  }
+  return routes;
+}
+
+}  // namespace
+
+std::vector<bool> reach(const Wiring& wiring, List<Connection> connections, List<FieldRef> fields,
+                        Direction direction) {
+  if (fields.empty()) return std::vector<bool>(connections.size());
+  Flow flow(wiring.graph, direction);
+  for (const FieldRef field : fields) flow.add(field);
+  for (const Connection& connection : connections) {
+    if (connection.rejected == nullptr) {
+      flow.add(connection.from);
+      flow.add(connection.to);
+      flow.join(connection.from.key(), connection.to.key());
+    } else if (const std::optional<FieldRef> output = outputOf(wiring.graph, *connection.rejected)) {
+      flow.add(*output);
+    }
+  }
+  const std::unordered_set<Key> reached = flow.from(fields);
+  const bool isUpstream = direction == Direction::upstream;
+  const RejectedRoutes rejected =
+      isUpstream ? rejectedInto(wiring, reached) : rejectedOutOf(wiring.graph, reached);
 
   std::vector<bool> isReached;
   for (const Connection& connection : connections) {
-    const FieldRef nearEnd = direction == Direction::upstream ? connection.to : connection.from;
-    isReached.push_back(connection.rejected != nullptr ? nodes.contains(nearEnd.node)
-                                                       : reached.contains(nearEnd.key()));
+    isReached.push_back(connection.rejected != nullptr
+                            ? rejected.contains(connection.rejected)
+                            : reached.contains((isUpstream ? connection.to : connection.from).key()));
   }
   return isReached;
 }

@@ -39,10 +39,9 @@ RouteGraph::RouteGraph(const SceneGraph& scene) : graph(scene) {
 std::uint32_t RouteGraph::add(const Connection& connection) {
   if (const RejectedRoute* route = connection.rejected) {
     const auto fault = faults_.find(toString(graph.sources.locate(route->place)));
-    edges.push_back(
-        {connection,
-         portOf(route->from != NodeId::null ? vertexOf(route->from) : missingVertex(route->scope, ""), ""),
-         targetOf(*route), fault != faults_.end() ? labelOf(fault->second) : "waits for an IMPORTed node"});
+    edges.push_back({connection, rejectedEnd(route->scope, route->from, route->fromName, route->fromField),
+                     rejectedEnd(route->scope, route->to, route->toName, route->toField),
+                     fault != faults_.end() ? labelOf(fault->second) : "waits for an IMPORTed node"});
   } else {
     edges.push_back({connection, add(connection.from), add(connection.to)});
   }
@@ -51,10 +50,14 @@ std::uint32_t RouteGraph::add(const Connection& connection) {
 
 std::uint32_t RouteGraph::add(FieldRef field) { return portOf(vertexOf(field.node), graph.info(field).name); }
 
-std::uint32_t RouteGraph::targetOf(const RejectedRoute& route) {
-  if (route.to == NodeId::null) return portOf(missingVertex(route.scope, route.toName), route.toField, true);
-  const std::optional<FieldIndex> field = graph.typeOf(route.to).findAny(route.toField);
-  return field ? add(FieldRef{route.to, *field}) : portOf(vertexOf(route.to), route.toField, true);
+std::uint32_t RouteGraph::rejectedEnd(std::uint32_t scope, NodeId node, const std::string& name,
+                                      const std::string& field) {
+  if (node == NodeId::null) {
+    const std::uint32_t vertex = absentVertex(scope, name);
+    return portOf(vertex, field, vertices[vertex].role == Role::missing);
+  }
+  const std::optional<FieldIndex> index = graph.typeOf(node).findAny(field);
+  return index ? add(FieldRef{node, *index}) : portOf(vertexOf(node), field, true);
 }
 
 std::uint32_t RouteGraph::vertexOf(NodeId node) {
@@ -65,9 +68,13 @@ std::uint32_t RouteGraph::vertexOf(NodeId node) {
   return entry->second;
 }
 
-std::uint32_t RouteGraph::missingVertex(std::uint32_t scope, const std::string& name) {
-  const auto [entry, isNew] = missing_.try_emplace({scope, name}, vertices.size());
-  if (isNew) vertices.push_back({NodeId::null, labelOf(name), "no such node"});
+std::uint32_t RouteGraph::absentVertex(std::uint32_t scope, const std::string& name) {
+  const auto [entry, isNew] = absent_.try_emplace({scope, name}, vertices.size());
+  if (isNew) {
+    const bool isImport = graph.scopes[scope].names->nodes.contains(std::string_view(name));
+    vertices.push_back({NodeId::null, labelOf(name), isImport ? "not loaded" : "no such node",
+                        isImport ? Role::passive : Role::missing});
+  }
   return entry->second;
 }
 

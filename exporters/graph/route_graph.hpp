@@ -16,7 +16,7 @@ std::string_view nameOf(Role role);
 class RouteGraph {
  public:
   struct Vertex {
-    /// Null for a name that was not found.
+    /// Null for a name that was not found, or whose Inline is not loaded.
     NodeId node = NodeId::null;
     /// Within its file or PROTO; empty without DEF.
     std::string name;
@@ -26,7 +26,6 @@ class RouteGraph {
   };
   struct Port {
     std::uint32_t vertex = 0;
-    /// Empty for the node as a whole, where a rejected ROUTE starts.
     std::string name;
     /// A rejected ROUTE names it, and the node has no such field.
     bool isMissing = false;
@@ -52,12 +51,13 @@ class RouteGraph {
 
  private:
   std::uint32_t vertexOf(NodeId node);
-  std::uint32_t missingVertex(std::uint32_t scope, const std::string& name);
+  std::uint32_t absentVertex(std::uint32_t scope, const std::string& name);
   std::uint32_t portOf(std::uint32_t vertex, const std::string& name, bool isMissing = false);
-  std::uint32_t targetOf(const RejectedRoute& route);
+  std::uint32_t rejectedEnd(std::uint32_t scope, NodeId node, const std::string& name,
+                            const std::string& field);
 
   std::unordered_map<NodeId, std::uint32_t> vertexOfNode_;
-  std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> missing_, portByName_;
+  std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> absent_, portByName_;
   /// By the text of their location.
   std::unordered_map<std::string, std::string_view> faults_;
 };

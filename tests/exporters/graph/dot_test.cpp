@@ -77,6 +77,41 @@ TEST_CASE("the graph marks the ROUTEs of a cycle, and broken ones with their rea
   CHECK(shows(svg, "Nobody"));
 }
 
+TEST_CASE("a rejected ROUTE is drawn between the fields that it names") {
+  const std::string svg = drawn(sceneOf(R"(DEF Button TouchSensor { } DEF Lamp PointLight { }
+    DEF Late Inline { load FALSE } IMPORT Late.Switch1
+    ROUTE Button.hitPoint_changed TO Lamp.on
+    ROUTE Button.isOvr TO Lamp.on
+    ROUTE Buton.isActive TO Lamp.on
+    ROUTE Switch1.enabled TO Lamp.on)"));
+  for (const char* text : {"hitPoint_changed", "isOvr", "Buton", "isActive", "Switch1", "enabled"})
+    CHECK_MESSAGE(shows(svg, text), text);
+  CHECK(countOf(svg, R"(class="node")") == 4);
+  CHECK(countOf(svg, "no such node") == 1);
+  CHECK(countOf(svg, "not loaded") == 1);
+}
+
+TEST_CASE("upstream and downstream keep the broken ROUTEs that were meant for the field") {
+  const Scene scene = sceneOf(R"(DEF Clock TimeSensor { } DEF Slide PositionInterpolator { }
+    DEF Crate Transform { } DEF Shadow Transform { }
+    ROUTE Clock.time TO Slide.set_fraction
+    ROUTE Slide.value_changed TO Crate.translation
+    ROUTE Slide.value_changed TO Crat.center
+    ROUTE Crate.rotation TO Shadow.scale
+    ROUTE Clock.isActive TO Crate.scale)");
+  const auto brokenLines = [&](const DotOptions& options) {
+    const std::string dot = toDot(scene, options);
+    std::string found;
+    for (const char* end : {"Clock.time", "Crat.center", "Shadow.scale", "Crate.scale"})
+      found += countOf(dot, end) > 0 ? std::string(end) + ' ' : "";
+    return found;
+  };
+  CHECK(brokenLines({.upstream = {"Crate.translation"}}) == "Clock.time ");
+  CHECK(brokenLines({.upstream = {"Crate.center"}}) == "Crat.center ");
+  CHECK(brokenLines({.downstream = {"Slide.set_fraction"}}) == "Crat.center ");
+  CHECK(brokenLines({.downstream = {"Clock.isActive"}}) == "Crate.scale ");
+}
+
 TEST_CASE("PROTO instances and Inlines are clusters, which nest") {
   ScratchFolder folder;
   folder.write("inner.x3dv", R"(#X3D V4.0 utf8

@@ -68,7 +68,7 @@ struct Route {
 struct RejectedRoute {
   NodeId from = NodeId::null;
   NodeId to = NodeId::null;
-  std::string toName, toField;
+  std::string fromName, fromField, toName, toField;
   Place place;
   std::uint32_t scope = 0;
   bool isWaiting = false;
