@@ -94,16 +94,11 @@ class Explainer {
                         frame ? std::optional(playback_.timeOf(*frame)) : std::nullopt, std::move(text)});
   }
 
-  /// The IS statements that carry events from `outer` to `inner`, innermost first.
-  bool addForwards(Kind kind, std::optional<Frame> frame, FieldRef outer, FieldRef inner) {
-    const List<Forward> forwards = graph_.forwardsOf(outer);
-    if (forwards.empty()) return graph_.targetOf(outer) == inner;
-    return std::any_of(forwards.begin(), forwards.end(), [&](const Forward& next) {
-      if (!addForwards(kind, frame, next.to, inner)) return false;
-      add(kind, graph_.sources.lineOf(next.place), frame,
-          graph_.pathOf(next.to) + " <- " + graph_.pathOf(outer) + ", by IS");
-      return true;
-    });
+  void addForwards(Kind kind, std::optional<Frame> frame, FieldRef outer, FieldRef inner) {
+    for (const Forward* forward : forwardsBetween(graph_, outer, inner)) {
+      add(kind, graph_.sources.lineOf(forward->place), frame,
+          graph_.pathOf(forward->to) + " <- " + graph_.pathOf(forward->from) + ", by IS");
+    }
   }
 
   void addImport(Kind kind, const Route& route, NodeId end) {

@@ -46,6 +46,16 @@ std::vector<FieldRef> observedFields(const SceneGraph& graph) {
   return fields;
 }
 
+std::vector<const Forward*> forwardsBetween(const SceneGraph& graph, FieldRef outer, FieldRef inner) {
+  for (const Forward& next : graph.forwardsOf(outer)) {
+    std::vector<const Forward*> way = forwardsBetween(graph, next.to, inner);
+    if (way.empty() && (!graph.forwardsOf(next.to).empty() || graph.targetOf(next.to) != inner)) continue;
+    way.push_back(&next);
+    return way;
+  }
+  return {};
+}
+
 std::uint32_t cycleOf(const Program& program, FieldRef field) {
   const std::optional<Address> address = program.addressOf(field);
   return address && program.batches[program.batchOf(*address)].isCycle ? program.batchOf(*address) : none;

@@ -46,6 +46,9 @@ bool isObservable(const SceneGraph& graph, FieldRef field);
 /// set_bind, and the frame of each FrameAnimation.
 std::vector<FieldRef> observedFields(const SceneGraph& graph);
 
+/// The IS statements that carry events from `outer` to `inner`, innermost first.
+std::vector<const Forward*> forwardsBetween(const SceneGraph& graph, FieldRef outer, FieldRef inner);
+
 /// `none` outside any cycle.
 std::uint32_t cycleOf(const Program& program, FieldRef field);
 

@@ -23,6 +23,7 @@ target_compile_features(x3flow_report_page PRIVATE cxx_std_20)
 target_sources(x3flow_exporters PRIVATE
   cascades.cpp
   chains.cpp
+  firings.cpp
   lanes.cpp
   motion.cpp
   parts.cpp

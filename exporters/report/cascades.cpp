@@ -1,6 +1,7 @@
 #include "exporters/report/cascades.hpp"
 
 #include "exporters/report/chains.hpp"
+#include "exporters/report/firings.hpp"
 
 #include <numeric>
 
@@ -12,21 +13,6 @@ constexpr std::size_t mostCauses = 100'000;
 constexpr std::size_t effortForChains = 1'000'000;
 /// For all lanes and ROUTEs together.
 constexpr std::size_t mostRuns = 1'000'000;
-
-using Runs = std::vector<std::pair<Frame, Frame>>;
-
-/// Sorted runs, joined where at most `gap` frames lie between them.
-void join(Runs& runs, Frame gap) {
-  std::size_t kept = 0;
-  for (const auto& run : runs) {
-    if (kept > 0 && run.first <= runs[kept - 1].second + gap + 1) {
-      runs[kept - 1].second = std::max(runs[kept - 1].second, run.second);
-    } else {
-      runs[kept++] = run;
-    }
-  }
-  runs.resize(kept);
-}
 
 std::string_view kindOf(const SceneGraph& graph, const Lane& lane) {
   const FieldInfo& info = graph.info(lane.ref);
@@ -43,20 +29,15 @@ std::string_view kindOf(const SceneGraph& graph, const Lane& lane) {
 class CascadeWriter {
  public:
   CascadeWriter(const Wiring& wiring, const Survey& survey, List<Lane> lanes, Notes& notes)
-      : graph_(wiring.graph),
-        survey_(survey),
+      : wiring_(wiring),
+        graph_(wiring.graph),
         lanes_(lanes),
         notes_(notes),
         connections_(connectionsOf(wiring.program)),
         edgeOf_(connections_.size(), none),
         routes_(graph_),
-        chains_(wiring, survey.history, lanes, effortForChains) {
-    for (const Connection& connection : connections_) {
-      if (connection.rejected == nullptr && !graph_.forwardsOf(connection.to).empty() &&
-          (connection.route == none || graph_.routes[connection.route].kind != Route::Kind::share))
-        intoForwarded_.emplace(connection.to.key(), &connection);
-    }
-  }
+        chains_(wiring, survey.history, lanes, effortForChains),
+        firings_(survey, connections_) {}
 
   std::string write() {
     chooseEdges();
@@ -90,7 +71,7 @@ class CascadeWriter {
     if (order.size() > mostEdges) {
       std::vector<FieldRef> fields;
       for (const Lane& lane : lanes_) fields.push_back(lane.ref);
-      const std::vector<bool> leadsThere = reach(graph_, connections_, fields, Direction::upstream);
+      const std::vector<bool> leadsThere = reach(wiring_, connections_, fields, Direction::upstream);
       std::stable_partition(order.begin(), order.end(), [&](std::size_t i) { return leadsThere[i]; });
       std::stable_partition(order.begin(), order.end(),
                             [&](std::size_t i) { return connections_[i].kind == Connection::Kind::broken; });
@@ -99,8 +80,7 @@ class CascadeWriter {
     for (const std::size_t connection : order) edgeOf(connection);
   }
 
-  std::uint32_t frameSet(List<std::pair<Frame, Frame>> exact) {
-    Runs runs(exact.begin(), exact.end());
+  std::uint32_t frameSet(Runs runs) {
     for (Frame gap = 1; runs.size() > runsInSet_; gap *= 2) {
       join(runs, gap);
       longestGap_ = std::max(longestGap_, gap);
@@ -111,33 +91,13 @@ class CascadeWriter {
     }));
   }
 
-  List<std::pair<Frame, Frame>> firingsOf(const Connection& connection) {
-    if (connection.rejected != nullptr) return {};
-    if (connection.route != none) return survey_.history.sent(connection.from).runs();
-    // An IS forwards whatever is sent to its field.
-    const std::uint64_t key = connection.from.key();
-    const auto [entry, isNew] = arrivals_.try_emplace(key);
-    Runs& runs = entry->second;
-    if (!isNew) return runs;
-    const auto add = [&](List<std::pair<Frame, Frame>> more) {
-      runs.insert(runs.end(), more.begin(), more.end());
-    };
-    if (const auto played = survey_.played.find(key); played != survey_.played.end())
-      add(played->second.runs());
-    for (auto [into, end] = intoForwarded_.equal_range(key); into != end; ++into)
-      add(firingsOf(*into->second));
-    std::sort(runs.begin(), runs.end());
-    join(runs, 0);
-    return runs;
-  }
-
   [[nodiscard]] std::string lineOf(Place place) const { return shortly(graph_.sources.lineOf(place)); }
 
   std::string edgeJson(const RouteGraph::Edge& edge) {
     const Connection& connection = edge.connection;
     return fmt::format(R"({{"from":{},"to":{},"kind":"{}","isInCycle":{},"line":{},"fault":{},"fired":{}}})",
                        edge.from, edge.to, nameOf(connection.kind), connection.isInCycle,
-                       lineOf(connection.place), stringOf(edge.fault), frameSet(firingsOf(connection)));
+                       lineOf(connection.place), stringOf(edge.fault), frameSet(firings_.of(connection)));
   }
 
   [[nodiscard]] std::string nodeJson(const RouteGraph::Vertex& vertex) const {
@@ -152,22 +112,40 @@ class CascadeWriter {
                        port.isMissing);
   }
 
+  struct Step {
+    FieldRef field;
+    std::string_view how;
+    std::uint32_t edge = none;
+  };
+
+  /// As `why` tells a cause: each IS that it came through, and then its ROUTE or origin.
+  std::vector<Step> stepsOf(const Cause& cause) {
+    Step origin{cause.field, "own"};
+    if (cause.source != nullptr) origin = {cause.source->field, cause.source->isSensed ? "sensed" : "played"};
+    if (cause.wire != nullptr)
+      origin = {graph_.routes[cause.wire->position].to, "routed", edgeOf(cause.wire->position)};
+    std::vector<Step> steps;
+    for (const Forward* forward : forwardsBetween(graph_, origin.field, cause.field))
+      steps.push_back({forward->to, "routed", edgeOf(connectionOf(graph_, *forward))});
+    steps.push_back(origin);
+    return steps;
+  }
+
   /// Chains are lists that share their tails. Returns the head.
   std::uint32_t addChain(const ChainSpan& span) {
     std::uint32_t next = none;
     for (std::size_t i = span.chain.size(); i-- > 0;) {
       const Cause& cause = span.chain[i];
-      const std::string_view how = cause.wire != nullptr     ? "routed"
-                                   : cause.source == nullptr ? "own"
-                                   : cause.source->isSensed  ? "sensed"
-                                                             : "played";
-      next = causes_.add(fmt::format(
-          R"({{"port":{},"how":"{}","edge":{},"frame":{},"isRelative":{},"cuts":{},"skipsRounds":{},"next":{}}})",
-          routes_.add(cause.field), how,
-          indexOrNull(cause.wire != nullptr ? edgeOf(cause.wire->position) : none),
-          span.advances[i] ? span.first - cause.frame : cause.frame, bool{span.advances[i]},
-          arrayOf(cause.cuts, [&](const Wire* it) { return std::to_string(edgeOf(it->position)); }),
-          cause.skipsRounds, indexOrNull(next)));
+      const std::vector<Step> steps = stepsOf(cause);
+      const std::string cuts =
+          arrayOf(cause.cuts, [&](const Wire* it) { return std::to_string(edgeOf(it->position)); });
+      for (std::size_t k = steps.size(); k-- > 0;) {
+        next = causes_.add(fmt::format(
+            R"({{"port":{},"how":"{}","edge":{},"frame":{},"isRelative":{},"cuts":{},"skipsRounds":{},"next":{}}})",
+            routes_.add(steps[k].field), steps[k].how, indexOrNull(steps[k].edge),
+            span.advances[i] ? span.first - cause.frame : cause.frame, bool{span.advances[i]},
+            k == 0 ? cuts : "[]", k == 0 && cause.skipsRounds, indexOrNull(next)));
+      }
     }
     return next;
   }
@@ -191,7 +169,7 @@ class CascadeWriter {
         R"({{"port":{},"type":"{}","kind":"{}","element":{},"events":{},"values":{},"chains":{}}})",
         routes_.add(lane.ref), nameOf(type), kindOf(graph_, lane),
         isMultiple(type) && lane.values.isNumeric() ? std::to_string(lane.element) : "null",
-        frameSet(lane.events.runs()), series_.add(lane.values.json()),
+        frameSet({lane.events.runs().begin(), lane.events.runs().end()}), series_.add(lane.values.json()),
         arrayOf(chains, [](const auto& it) { return fmt::format("[{}]", fmt::join(it, ",")); }));
   }
 
@@ -210,8 +188,8 @@ class CascadeWriter {
     }
   }
 
+  const Wiring& wiring_;
   const SceneGraph& graph_;
-  const Survey& survey_;
   List<Lane> lanes_;
   Notes& notes_;
   const std::vector<Connection> connections_;
@@ -219,9 +197,7 @@ class CascadeWriter {
   std::vector<std::uint32_t> edgeOf_;
   RouteGraph routes_;
   Chains chains_;
-  /// By the key of a field that IS forwards.
-  std::unordered_multimap<std::uint64_t, const Connection*> intoForwarded_;
-  std::unordered_map<std::uint64_t, Runs> arrivals_;
+  Firings firings_;
   Table frameSets_, series_, causes_;
   std::size_t runsInSet_ = 0;
   Frame longestGap_ = 0;

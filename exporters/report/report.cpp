@@ -47,4 +47,8 @@ std::string toReport(Playback& playback, const ReportOptions& options) {
          base64(deflated(reportData(playback, options))) + "</script>\n";
 }
 
+bool isReport(std::string_view start) {
+  return start.find("<title>x3flow report</title>") != std::string_view::npos;
+}
+
 }  // namespace x3flow

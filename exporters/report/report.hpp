@@ -21,5 +21,7 @@ void requireReportPage();
 /// Both play the run from its start. The first is the JSON that the second holds.
 std::string reportData(Playback& playback, const ReportOptions& options);
 std::string toReport(Playback& playback, const ReportOptions& options);
+/// Whether these are the first 1,024 bytes of such a page.
+bool isReport(std::string_view start);
 
 }  // namespace x3flow

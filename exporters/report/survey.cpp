@@ -3,6 +3,18 @@
 #include "engine/world_state.hpp"
 
 namespace x3flow::page {
+namespace {
+
+std::vector<Frames*> importedIn(const SceneGraph& graph, decltype(Survey::imported)& all) {
+  std::vector<Frames*> found;
+  for (const Route& route : graph.routes) {
+    if (route.kind == Route::Kind::written && graph[route.to.node].scope != route.scope)
+      found.push_back(&all[{route.from.key(), route.to.key()}]);
+  }
+  return found;
+}
+
+}  // namespace
 
 Survey::Survey(Playback& playback, Frame lastFrame, const std::function<void()>& afterStep)
     : scene(playback.world.scene()) {
@@ -13,6 +25,8 @@ Survey::Survey(Playback& playback, Frame lastFrame, const std::function<void()>&
   const auto sizeOf = [](const Scene& it) {
     return std::pair(it.program()->graph.routes.size(), it.program()->graph.nodes.size());
   };
+  Scene current = scene;
+  std::vector<Frames*> existing;
   while (playback.frames() <= lastFrame) {
     const Frame frame = playback.frames();
     playback.step();
@@ -21,7 +35,13 @@ Survey::Survey(Playback& playback, Frame lastFrame, const std::function<void()>&
     for (const Run::Delivery& delivery : run.deliveries()) {
       if (!delivery.isSensed) played[delivery.field.key()].add(frame);
     }
-    hasSceneChanged = hasSceneChanged || run.scene.program() != scene.program();
+    const bool isOtherScene = run.scene.program() != current.program();
+    hasSceneChanged = hasSceneChanged || isOtherScene;
+    if (frame == 0 || isOtherScene) {
+      current = run.scene;
+      existing = importedIn(current.program()->graph, imported);
+    }
+    for (Frames* frames : existing) frames->add(frame);
     if (sizeOf(run.scene) > sizeOf(scene)) {
       scene = run.scene;
       fullest = world.snapshot();

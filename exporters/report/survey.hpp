@@ -17,6 +17,8 @@ struct Survey {
   bool hasSceneChanged = false;
   /// By FieldRef::key: the frames in which the events file wrote to a field.
   std::map<std::uint64_t, Frames> played;
+  /// By the keys of its ends: the frames in which a ROUTE to an IMPORTed node existed.
+  std::map<std::pair<std::uint64_t, std::uint64_t>, Frames> imported;
 };
 
 }  // namespace x3flow::page

@@ -3,6 +3,7 @@
 #include "tools/command/output.hpp"
 
 #include <fstream>
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -12,13 +13,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Its first bytes; none if it is no regular file.
+std::string startOf(const fs::path& file) {
+  std::error_code missing;
+  if (!fs::is_regular_file(file, missing)) return "";
+  std::string start(1024, '\0');
+  start.resize(static_cast<std::size_t>(
+      std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount()));
+  return start;
+}
+
 // `--junit *.x3test` would otherwise cost a test.
 void refuseToOverwriteOtherFile(const std::string& report) {
-  std::error_code missing;
-  if (!fs::is_regular_file(report, missing)) return;
-  std::string start(512, '\0');
-  start.resize(static_cast<std::size_t>(
-      std::ifstream(report, std::ios::binary).read(start.data(), std::ssize(start)).gcount()));
+  const std::string start = startOf(report);
   if (!start.empty() && start.find("<testsuite") == std::string::npos)
     throw Error("--junit would overwrite " + report + ", which is no JUnit report");
 }
@@ -31,24 +38,42 @@ class Pages {
     createDirectory(directory_);
   }
 
-  /// From any thread.
+  /// From any thread. A page that cannot be written leaves its test's verdict alone.
   void write(const FailedTest& test) {
-    const std::string page = toReport(test.playback, {.lastFrame = test.lastFrame, .test = &test});
     const fs::path path = pathFor(test.result.path);
-    refuseToOverwrite(test.playback.world.scene().files(), path.string());
-    createDirectory(path.parent_path());
-    AtomicFile file(path);
-    file.write(page);
-    file.commit();
-    const std::scoped_lock lock(mutex_);
-    written_.insert(path.string());
+    try {
+      const std::string start = startOf(path);
+      if (!start.empty() && !isReport(start))
+        throw Error("--report would overwrite " + path.string() + ", which is no report");
+      createDirectory(path.parent_path());
+      const std::string page = toReport(test.playback, {.lastFrame = test.lastFrame, .test = &test});
+      AtomicFile file(path);
+      file.write(page);
+      file.commit();
+      const std::scoped_lock lock(mutex_);
+      written_.insert(path.string());
+    } catch (const Error& error) {
+      const std::scoped_lock lock(mutex_);
+      errors_.emplace(test.result.path.string(), error.what());
+    }
   }
 
   /// A page from an earlier run would show a failure that is gone.
-  void removeStale(const TestReport& tests) const {
+  void removeStale(const TestReport& tests) {
     for (const TestResult& result : tests.results) {
       const fs::path path = pathFor(result.path);
-      if (!written_.contains(path.string())) fs::remove(path);
+      if (written_.contains(path.string()) || !isReport(startOf(path))) continue;
+      std::error_code error;
+      fs::remove(path, error);
+      if (error)
+        errors_.emplace(result.path.string(), "cannot remove " + path.string() + ": " + error.message());
+    }
+  }
+
+  void addErrorsTo(std::vector<Diagnostic>& errors) const {
+    for (const auto& [test, message] : errors_) {
+      const Location location{test};
+      errors.push_back({Problem::error, location, message});
     }
   }
 
@@ -74,6 +99,8 @@ class Pages {
   fs::path directory_;
   std::mutex mutex_;
   std::set<std::string> written_;
+  /// By test.
+  std::map<std::string, std::string> errors_;
 };
 
 }  // namespace
@@ -100,7 +127,10 @@ int test(const TestArguments& arguments) {
   for (const TestResult& result : tests.results) {
     if (result.error && said.insert(toString(*result.error)).second) errors.push_back(*result.error);
   }
-  if (pages) pages->removeStale(tests);
+  if (pages) {
+    pages->removeStale(tests);
+    pages->addErrorsTo(errors);
+  }
   output.finish();
   report(errors);
   output.text() = toString(tests) + (pages ? pages->list() : "");

@@ -151,6 +151,19 @@ test("a failing test's page opens at the first divergence, and goes once the tes
   assert(!existsSync(join(folder, "pages/door.x3test.html")));
 });
 
+test("test --report neither removes nor replaces a file that is no report", () => {
+  write("index.html", "mine");
+  assert.equal(x3flow("test", "index", "--report", ".").status, 2);
+  assert.equal(readFileSync(join(folder, "index.html"), "utf8"), "mine");
+
+  write("index", `scene "${door}"\nuntil 1\n1 expect Door.translation 9 9 9`);
+  const { status, stdout, stderr } = x3flow("test", "index", "--report", ".");
+  assert.equal(status, 2);
+  assert.match(stderr, /index\.html, which is no report/);
+  assert.match(stdout, /0 passed, 1 failed\n/);
+  assert.equal(readFileSync(join(folder, "index.html"), "utf8"), "mine");
+});
+
 test("an error leaves the old page, and an unwritable path is one", () => {
   write("old.html", "old");
   const files = readdirSync(folder);

@@ -107,6 +107,32 @@ TEST_CASE("a chain in the report ends at another lane's field, unless that is in
   CHECK(data.chainOf("B.scale", 4) == "B.scale@4 A.scale@4 ");
 }
 
+TEST_CASE("a chain in the report goes through each IS") {
+  const Data data(R"(
+      PROTO Timer [ inputOnly SFTime go ] { DEF Clock TimeSensor { startTime IS go } }
+      PROTO Toy [ inputOnly SFTime wind ] { DEF Spring Timer { go IS wind } }
+      DEF Button TouchSensor { } DEF Car Toy { }
+      ROUTE Button.touchTime TO Car.wind)",
+                  "1 click Button\n3 Car.wind 3", {.lastFrame = 12, .watch = {"Car/Spring/Clock.startTime"}});
+  CHECK(data.chainOf("Car/Spring/Clock.startTime", 4) ==
+        "Car/Spring/Clock.startTime@4 Car/Spring.go@4 Car.wind@4 Button.touchTime@4 ");
+  CHECK(data.chainOf("Car/Spring/Clock.startTime", 12) ==
+        "Car/Spring/Clock.startTime@12 Car/Spring.go@12 Car.wind@12 ");
+}
+
+TEST_CASE("a ROUTE into an Inline fires only while that is loaded") {
+  ScratchFolder folder;
+  folder.write("lamp.x3dv", "#X3D V4.0 utf8\nDEF Lamp PointLight { } EXPORT Lamp");
+  Playback playback(load(folder.write("room.x3dv", R"(#X3D V4.0 utf8
+      DEF Clock TimeSensor { loop TRUE } DEF Late Inline { url "lamp.x3dv" load FALSE } IMPORT Late.Lamp
+      ROUTE Clock.fraction_changed TO Lamp.intensity)")),
+                    4);
+  playback.readEvents(folder.write("a.events", "1 Late.load TRUE\n2 Late.load FALSE"));
+  const Data data(reportData(playback, {.lastFrame = 12}));
+  // An Inline changes in the frame after its event: frames 5 to 8.
+  CHECK(simdjson::minify(data.in("frameSets", data.at("/edges/0/fired"))) == "[5,3]");
+}
+
 TEST_CASE("the report has a moving shape's box in world coordinates") {
   const Data data(slide, "1 click Button", {.lastFrame = 12});
   CHECK(data.text("/motion/parts/0/kind") == R"("box")");

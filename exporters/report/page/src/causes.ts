@@ -4,12 +4,13 @@ import type { Cause } from "./run";
 import type { Choice, State } from "./state";
 
 function originOf({ port, how, edge }: Cause): string {
-  if (edge) return `← ${edge.from.path}`;
+  if (edge) return `← ${edge.from.path}${edge.kind === "is" ? ", by IS" : ""}`;
   if (how === "sensed") return `sensed by its ${port.node.type}`;
   return how === "played" ? "played by the events file" : `sent by its ${port.node.type}`;
 }
 
 function wordsOf({ port, edge, frame }: Cause): string {
+  if (edge?.kind === "is" && !edge.from.lane) return "";
   // A field with several sources may have kept the value of another.
   const lane = edge ? (edge.from.lane ?? port.lane) : port.lane;
   const words = lane?.values.wordsAt(frame, 6) ?? [];

@@ -28,7 +28,6 @@ export interface NodeData {
 
 export interface PortData {
   node: number;
-  /** Empty for the node as a whole. */
   name: string;
   isMissing: boolean;
 }
@@ -114,6 +113,7 @@ export interface MismatchData {
 /** From deflated JSON in base 64. */
 export function decode(text: string): Promise<Data> {
   const letters = atob(text);
-  const bytes = new Uint8Array(letters.length).map((_, i) => letters.charCodeAt(i));
+  const bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < letters.length; i++) bytes[i] = letters.charCodeAt(i);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }

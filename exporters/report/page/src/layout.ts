@@ -42,12 +42,7 @@ function shortened(text: string): string {
 
 function boxOf(id: string, nodes: NodeData[], ports: Port[]): Box {
   const first = at(nodes, 0);
-  const fields = [
-    ...groupBy(
-      ports.filter((port) => port.name),
-      (port) => port.name,
-    ),
-  ];
+  const fields = [...groupBy(ports, (port) => port.name)];
   const rows = fields.map(([name, same]) => ({
     name: shortened(name),
     isMissing: same.some((it) => it.isMissing),
@@ -77,8 +72,7 @@ function boxOf(id: string, nodes: NodeData[], ports: Port[]): Box {
 
 /** On the right for 1, and on the left for -1. */
 function endOf(box: Box, port: Port, side: number): Point {
-  const row = box.rowOf.get(port.name);
-  const down = row === undefined ? headHeight / 2 : headHeight + (row + 0.5) * rowHeight;
+  const down = headHeight + ((box.rowOf.get(port.name) ?? 0) + 0.5) * rowHeight;
   return { x: box.x + (side * box.width) / 2, y: box.y - box.height / 2 + down };
 }
 

@@ -111,7 +111,7 @@ function framingOf(parts: Part[], lastFrame: number) {
   const moving = parts.filter((part) => part.moves);
   const bodies = moving.filter((part) => part.kind === "skeleton" || part.kind === "skin");
   const whole = boundsOf(
-    ([bodies, moving].find((it) => it.length > 0) ?? parts).flatMap((part) => part.poses),
+    ([bodies, moving].find((it) => it.length > 0) ?? parts).map((part) => part.coordinates),
   );
   const bodiesAt = (frame: number) => boundsOf(bodies.map((part) => part.pointsAt(frame)));
   const size = Math.max(...[0, 0.25, 0.5, 0.75, 1].map((part) => radiusOf(bodiesAt(part * lastFrame))));

@@ -47,7 +47,7 @@ export class Run {
     const frameSets = data.frameSets.map((steps) => new Frames(steps));
     this.ports = data.ports.map((port) => {
       const node = at(data.nodes, port.node);
-      return { ...port, node, path: port.name ? `${node.name}.${port.name}` : node.name };
+      return { ...port, node, path: `${node.name}.${port.name}` };
     });
     this.edges = data.edges.map((edge) => ({
       ...edge,
