@@ -41,7 +41,7 @@ class CascadeWriter {
 
   std::string write() {
     chooseEdges();
-    runsInSet_ = mostRuns / (1 + lanes_.size() + routes_.edges.size());
+    shareRuns();
     auto waiting = static_cast<std::size_t>(
         std::count_if(lanes_.begin(), lanes_.end(), [](const Lane& it) { return it.events.first(); }));
     const std::string lanesJson = arrayOf(lanes_, [&](const Lane& lane) {
@@ -78,6 +78,20 @@ class CascadeWriter {
       order.resize(mostEdges);
     }
     for (const std::size_t connection : order) edgeOf(connection);
+  }
+
+  /// Most sets have a run or two, and leave their part to the others.
+  void shareRuns() {
+    std::vector<std::size_t> sizes;
+    for (const Lane& lane : lanes_) sizes.push_back(lane.events.runs().size());
+    for (const RouteGraph::Edge& edge : routes_.edges) sizes.push_back(firings_.of(edge.connection).size());
+    std::sort(sizes.begin(), sizes.end());
+    std::size_t left = mostRuns;
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      runsInSet_ = left / (sizes.size() - i);
+      if (sizes[i] > runsInSet_) break;
+      left -= sizes[i];
+    }
   }
 
   std::uint32_t frameSet(Runs runs) {
@@ -168,7 +182,7 @@ class CascadeWriter {
     return fmt::format(
         R"({{"port":{},"type":"{}","kind":"{}","element":{},"events":{},"values":{},"chains":{}}})",
         routes_.add(lane.ref), nameOf(type), kindOf(graph_, lane),
-        isMultiple(type) && lane.values.isNumeric() ? std::to_string(lane.element) : "null",
+        isMultiple(type) && lane.values.isNumeric() ? std::to_string(lane.values.element()) : "null",
         frameSet({lane.events.runs().begin(), lane.events.runs().end()}), series_.add(lane.values.json()),
         arrayOf(chains, [](const auto& it) { return fmt::format("[{}]", fmt::join(it, ",")); }));
   }
@@ -199,7 +213,7 @@ class CascadeWriter {
   Chains chains_;
   Firings firings_;
   Table frameSets_, series_, causes_;
-  std::size_t runsInSet_ = 0;
+  std::size_t runsInSet_ = mostRuns;
   Frame longestGap_ = 0;
 };
 

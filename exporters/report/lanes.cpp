@@ -66,8 +66,7 @@ Lanes::Lanes(World& world, const Wiring& wiring, const Survey& survey, const Rep
     const Mismatch& mismatch = *options.test->mismatch;
     const WorldState::Handle& handle = state.handles[mismatch.field.index()];
     if (handle.info != nullptr) {
-      const std::size_t element = mismatch.element;
-      lanes_.push_back({handle.ref, mismatch.field, element, {handle.info->type, mostValuesInLane, element}});
+      lanes_.push_back({handle.ref, mismatch.field, {handle.info->type, mostValuesInLane, mismatch.element}});
       seen.insert(handle.ref.key());
       spared_ = 1;
     }
@@ -86,7 +85,7 @@ Lanes::Lanes(World& world, const Wiring& wiring, const Survey& survey, const Rep
   }
   const std::size_t share = std::min(mostValues / active, mostValuesInLane);
   for (const FieldRef ref : fields)
-    lanes_.push_back({ref, state.handleOf(ref), 0, {wiring.graph.info(ref).type, share}});
+    lanes_.push_back({ref, state.handleOf(ref), {wiring.graph.info(ref).type, share}});
 
   laneOf_.resize(state.handles.size(), none);
   for (std::uint32_t lane = 0; lane < lanes_.size(); ++lane) {

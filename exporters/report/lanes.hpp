@@ -11,8 +11,6 @@ namespace x3flow::page {
 struct Lane {
   FieldRef ref;
   AnyField field;
-  /// Of a list: the one that `values` follows.
-  std::size_t element = 0;
   Series values;
   Frames events;
 };

@@ -41,7 +41,7 @@ std::string failureJson(const TestFailure& failure) {
 }
 
 std::string mismatchJson(const Mismatch& mismatch, const Lane& lane, const Scene& scene, Notes& notes) {
-  const Series empty(scene.program()->graph.info(lane.ref).type, Lanes::mostValuesInLane, lane.element);
+  const Series empty(scene.program()->graph.info(lane.ref).type, Lanes::mostValuesInLane, mismatch.element);
   Series traced = empty;
   for (const ExpectedValue& event : mismatch.traced) traced.add(event.first, event.value, scene);
   if (traced.isThinned())

@@ -14,19 +14,48 @@ std::size_t numbersIn(FieldType type) {
   return isReal || type == FieldType::SFBool || type == FieldType::SFInt32 ? widthOf(type) : 0;
 }
 
-}  // namespace
-
-Series::Series(FieldType type, std::size_t most, std::size_t element)
-    : type_(type), most_(most), element_(element), width_(numbersIn(type)) {}
-
-void Series::removeLast() {
-  frames_.pop_back();
-  isNumeric() ? numbers_.resize(numbers_.size() - width_) : texts_.pop_back();
+/// Among the elements that both lists have.
+std::optional<std::size_t> mostChanged(const Value& before, const Value& after, std::size_t width) {
+  std::optional<std::size_t> element;
+  visitScalar(after.type(), [&]<class S>(std::type_identity<S>) {
+    if constexpr (std::is_floating_point_v<S>) {
+      const auto old = before.view<S>();
+      const auto now = after.view<S>();
+      S most = 0;
+      for (std::size_t i = 0; i < std::min(old.size(), now.size()); ++i) {
+        if (const S change = std::abs(now[i] - old[i]); change > most) {
+          most = change;
+          element = i / width;
+        }
+      }
+    }
+  });
+  return element;
 }
 
-void Series::add(Frame frame, const Value& value, const Scene& scene) {
-  if (!frames_.empty() && frames_.back() == frame) removeLast();
-  frames_.push_back(frame);
+}  // namespace
+
+Series::Series(FieldType type, std::size_t most, std::optional<std::size_t> element)
+    : type_(type),
+      most_(most),
+      element_(element.value_or(0)),
+      width_(numbersIn(type)),
+      isChoosing_(!element && isMultiple(type) && width_ > 0) {}
+
+void Series::chooseElement(Frame frame, const Value& value) {
+  if (frames_.empty() || frames_.back() == frame) {
+    unchanged_ = value;
+    return;
+  }
+  if (value == unchanged_) return;
+  isChoosing_ = false;
+  element_ = mostChanged(unchanged_, value, width_).value_or(0);
+  numbers_.clear();
+  for (std::size_t i = 0; i < frames_.size(); ++i) addNumbers(unchanged_);
+  unchanged_ = Value();
+}
+
+void Series::addNumbers(const Value& value) {
   visitScalar(type_, [&]<class S>(std::type_identity<S>) {
     if constexpr (std::is_arithmetic_v<S>) {
       for (std::size_t i = 0; i < width_; ++i) {
@@ -36,6 +65,18 @@ void Series::add(Frame frame, const Value& value, const Scene& scene) {
       }
     }
   });
+}
+
+void Series::removeLast() {
+  frames_.pop_back();
+  isNumeric() ? numbers_.resize(numbers_.size() - width_) : texts_.pop_back();
+}
+
+void Series::add(Frame frame, const Value& value, const Scene& scene) {
+  if (isChoosing_) chooseElement(frame, value);
+  if (!frames_.empty() && frames_.back() == frame) removeLast();
+  frames_.push_back(frame);
+  addNumbers(value);
   if (!isNumeric()) texts_.push_back(stringOf(brief(value, scene)));
 
   const auto width = static_cast<std::ptrdiff_t>(width_);

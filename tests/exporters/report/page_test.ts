@@ -115,6 +115,24 @@ test("a scene's names and strings stay text, and its faults are listed", () => {
   });
 });
 
+test("a chain names each IS, and is one line through the graph", () => {
+  write(
+    "toy.x3dv",
+    `#X3D V4.0 utf8
+      PROTO Toy [ inputOnly SFTime wind ] { DEF Clock TimeSensor { startTime IS wind } }
+      DEF Button TouchSensor { } DEF Car Toy { } ROUTE Button.touchTime TO Car.wind`,
+  );
+  write("toy.events", "1 click Button");
+  return visit(report("toy.x3dv", "--events", "toy.events"), async (page) => {
+    await laneOf(page, "Car/Clock.startTime").locator(".label").click();
+    assert.match(
+      await page.innerText("#causes"),
+      /← Car\.wind, by IS toy\.x3dv:2.*Car\.wind ← Button\.touchTime = 1/s,
+    );
+    assert.equal(await page.locator(".halo").count(), 2);
+  });
+});
+
 test("a large graph stacks like nodes, and unfolds the chain of an event", () => {
   const movers = Array.from(
     { length: 500 },

@@ -89,6 +89,17 @@ TEST_CASE("the report has each field's values, and the frames in which each ROUT
   CHECK(simdjson::minify(data.in("frameSets", data.at("/edges/2/fired"))) == "[4,4]");
 }
 
+TEST_CASE("the lane of a list follows an element that moves") {
+  const Data data(
+      R"(DEF Clock TimeSensor { } DEF Flag Coordinate { point [ 0 0 0, 1 5 0, 2 0 0 ] }
+      DEF Wave CoordinateInterpolator { key [ 0 1 ] keyValue [ 0 0 0, 1 5 0, 2 0 0,  0 0 0, 1 9 0, 2 1 0 ] }
+      ROUTE Clock.fraction_changed TO Wave.set_fraction ROUTE Wave.value_changed TO Flag.point)",
+      "0.5 Clock.startTime 0.5", {.lastFrame = 8});
+  CHECK(simdjson::minify(data.lane("Flag.point")["element"].value()) == "1");
+  CHECK(data.valuesOf("Flag.point", "steps") == "[0,3,1,1,1]");
+  CHECK(data.valuesOf("Flag.point", "components") == "[[1,1,1,1,1],[5,6,7,8,9],[0,0,0,0,0]]");
+}
+
 TEST_CASE("the report leads each event back to the click that started its run") {
   const Data data(slide, "1 click Button\n3 click Button", {.lastFrame = 20, .watch = {"Crate.translation"}});
   CHECK(data.chainOf("Crate.translation", 6) ==
@@ -167,6 +178,15 @@ TEST_CASE("a long run's curve is thinned, keeps a spike of one frame, and says s
   CHECK(data.at("/series/0/steps").get_array().size() < 30'000);
   CHECK(has(data.valuesOf("Lamp.intensity", "components"), ",77,"));
   CHECK(has(data.text("/notes"), "highest and lowest"));
+}
+
+TEST_CASE("silent fields do not cost a busy one its pauses") {
+  std::string scene = "DEF Lamp PointLight { }";
+  for (int i = 0; i < 2000; ++i) scene += " TouchSensor { }";
+  std::string events;
+  for (int second = 1; second <= 300; ++second) events += std::to_string(second) + " Lamp.on TRUE\n";
+  const Data data(scene, events, {.lastFrame = 1200});
+  CHECK(data.in("frameSets", data.lane("Lamp.on")["events"]).get_array().size() == 2 * 300);
 }
 
 TEST_CASE("a failed test's report has the first mismatch, the trace and the expectations") {

@@ -4,7 +4,7 @@ import type { Cause } from "./run";
 import type { Choice, State } from "./state";
 
 function originOf({ port, how, edge }: Cause): string {
-  if (edge) return `← ${edge.from.path}${edge.kind === "is" ? ", by IS" : ""}`;
+  if (edge) return `← ${edge.from.path}`;
   if (how === "sensed") return `sensed by its ${port.node.type}`;
   return how === "played" ? "played by the events file" : `sent by its ${port.node.type}`;
 }
@@ -29,8 +29,8 @@ function stepOf(state: State, cause: Cause): HTMLElement {
     "div",
     "",
     html("b", "", cause.port.path),
-    ` ${originOf(cause)}${wordsOf(cause)} `,
-    html("small", "", cause.edge?.line ?? cause.port.node.line),
+    ` ${originOf(cause)}${wordsOf(cause)}${cause.edge?.kind === "is" ? ", by IS" : ""} `,
+    html("small", "", cause.how === "played" ? "" : (cause.edge?.line ?? cause.port.node.line)),
   );
   if (cause.skipsRounds)
     text.prepend(html("p", "", "The loop repeats from frame to frame; its first round follows."));

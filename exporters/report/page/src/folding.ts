@@ -11,9 +11,16 @@ const mostLinks = 150;
 /** A number for each node; those with the same share a box. */
 type Colouring = Map<NodeData, number>;
 
-function colour(nodes: NodeData[], keyOf: (node: NodeData) => unknown): Colouring {
-  const groups = [...groupBy(nodes, keyOf).values()];
-  return new Map(groups.flatMap((group, index) => group.map((node) => [node, index] as const)));
+function colour(nodes: NodeData[], keyOf: (node: NodeData, index: number) => string): Colouring {
+  const colours = new Map<string, number>();
+  const colouring: Colouring = new Map();
+  nodes.forEach((node, index) => {
+    const key = keyOf(node, index);
+    const known = colours.get(key) ?? colours.size;
+    colours.set(key, known);
+    colouring.set(node, known);
+  });
+  return colouring;
 }
 
 const boxCount = (colouring: Colouring) => new Set(colouring.values()).size;
@@ -26,17 +33,19 @@ export function fold(edges: Edge[], apart: Set<NodeData>): NodeData[][] {
 
   /** Splits the boxes by this key, if that makes more of them and they still fit. */
   const refine = (keyOf: (node: NodeData, index: number) => string | number, most: number): boolean => {
-    const keys = new Map(nodes.map((node, index) => [node, `${best.get(node)} ${keyOf(node, index)}`]));
-    const finer = colour(nodes, (node) => keys.get(node));
+    if (boxCount(best) >= most) return false;
+    const finer = colour(nodes, (node, index) => `${best.get(node)} ${keyOf(node, index)}`);
+    const count = boxCount(finer);
+    if (count === boxCount(best) || count > most) return false;
     const links = new Set(edges.map((edge) => `${finer.get(edge.from.node)} ${finer.get(edge.to.node)}`));
-    if (boxCount(finer) === boxCount(best) || boxCount(finer) > most || links.size > mostLinks) return false;
+    if (links.size > mostLinks) return false;
     best = finer;
     return true;
   };
   const sourcesOf = (node: NodeData) =>
     [...new Set(into.get(node)?.map((edge) => best.get(edge.from.node)))].sort().join();
 
-  if (!refine((_, index) => index, mostBoxes)) {
+  if (nodes.length > mostBoxes || !refine((_, index) => index, mostBoxes)) {
     refine((node) => node.type, mostBoxes);
     // Each starts a row of boxes, and only a few rows can be seen at once.
     for (const role of ["timer", "sensor", "script"])

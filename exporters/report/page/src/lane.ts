@@ -7,7 +7,7 @@ import type { State } from "./state";
 
 export const laneHeight = 40;
 /** Room for the ruler's first and last label, in pixels. */
-export const sideRoom = 16;
+export const sideRoom = 22;
 /** How near to an event a click has to be, in pixels. */
 const reach = 8;
 

@@ -29,6 +29,8 @@ type Shape = "dots" | "lines" | "triangles";
 
 /** More would hide each other, and take long to blend. */
 const mostFilledBoxes = 100;
+/** Without a graphics card, smoothing the edges of more takes seconds. */
+const mostSmoothedParts = 1000;
 
 /** Many parts in one draw call. */
 class Layer {
@@ -134,7 +136,8 @@ function floorUnder(bounds: Box3): Object3D {
 export function addMotion(state: State, motion: Data["motion"]): void {
   const holder = byId("motion");
   const canvas = html("canvas", "");
-  const context = motion.parts.length > 0 ? canvas.getContext("webgl2", { antialias: true }) : null;
+  const antialias = motion.parts.length <= mostSmoothedParts;
+  const context = motion.parts.length > 0 ? canvas.getContext("webgl2", { antialias }) : null;
   if (!context) {
     holder.append(
       html(

@@ -43,14 +43,17 @@ export class Series {
   /** A value holds until the frame before the next change, and the last until `lastFrame`. */
   curves(lastFrame: number, fps: number): Curves {
     const longestSlope = 2 * this.data.window - 1;
-    const points = this.frames.flatMap((frame, index) => {
+    const times: number[] = [];
+    const indices: number[] = [];
+    this.frames.forEach((frame, index) => {
       const next = this.frames[index + 1];
       const end = next === undefined ? lastFrame : next - frame > longestSlope ? next - 1 : frame;
-      return (end > frame ? [frame, end] : [frame]).map((it) => ({ time: it / fps, index }));
+      times.push(frame / fps);
+      indices.push(index);
+      if (end <= frame) return;
+      times.push(end / fps);
+      indices.push(index);
     });
-    return [
-      points.map((point) => point.time),
-      ...this.data.components.map((component) => points.map((point) => at(component, point.index))),
-    ];
+    return [times, ...this.data.components.map((component) => indices.map((i) => component[i] ?? null))];
   }
 }
