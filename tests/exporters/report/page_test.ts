@@ -115,6 +115,24 @@ test("a scene's names and strings stay text, and its faults are listed", () => {
   });
 });
 
+test("a chain names each IS, and is one line through the graph", () => {
+  write(
+    "toy.x3dv",
+    `#X3D V4.0 utf8
+      PROTO Toy [ inputOnly SFTime wind ] { DEF Clock TimeSensor { startTime IS wind } }
+      DEF Button TouchSensor { } DEF Car Toy { } ROUTE Button.touchTime TO Car.wind`,
+  );
+  write("toy.events", "1 click Button");
+  return visit(report("toy.x3dv", "--events", "toy.events"), async (page) => {
+    await laneOf(page, "Car/Clock.startTime").locator(".label").click();
+    assert.match(
+      await page.innerText("#causes"),
+      /← Car\.wind, by IS toy\.x3dv:2.*Car\.wind ← Button\.touchTime = 1/s,
+    );
+    assert.equal(await page.locator(".halo").count(), 2);
+  });
+});
+
 test("a large graph stacks like nodes, and unfolds the chain of an event", () => {
   const movers = Array.from(
     { length: 500 },
@@ -149,6 +167,19 @@ test("a failing test's page opens at the first divergence, and goes once the tes
   write("door.x3dv", scene);
   assert.equal(x3flow("test", "door.x3test", "--report", "pages").status, 0);
   assert(!existsSync(join(folder, "pages/door.x3test.html")));
+});
+
+test("test --report neither removes nor replaces a file that is no report", () => {
+  write("index.html", "mine");
+  assert.equal(x3flow("test", "index", "--report", ".").status, 2);
+  assert.equal(readFileSync(join(folder, "index.html"), "utf8"), "mine");
+
+  write("index", `scene "${door}"\nuntil 1\n1 expect Door.translation 9 9 9`);
+  const { status, stdout, stderr } = x3flow("test", "index", "--report", ".");
+  assert.equal(status, 2);
+  assert.match(stderr, /index\.html, which is no report/);
+  assert.match(stdout, /0 passed, 1 failed\n/);
+  assert.equal(readFileSync(join(folder, "index.html"), "utf8"), "mine");
 });
 
 test("an error leaves the old page, and an unwritable path is one", () => {

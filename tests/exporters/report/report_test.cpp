@@ -89,6 +89,17 @@ TEST_CASE("the report has each field's values, and the frames in which each ROUT
   CHECK(simdjson::minify(data.in("frameSets", data.at("/edges/2/fired"))) == "[4,4]");
 }
 
+TEST_CASE("the lane of a list follows an element that moves") {
+  const Data data(
+      R"(DEF Clock TimeSensor { } DEF Flag Coordinate { point [ 0 0 0, 1 5 0, 2 0 0 ] }
+      DEF Wave CoordinateInterpolator { key [ 0 1 ] keyValue [ 0 0 0, 1 5 0, 2 0 0,  0 0 0, 1 9 0, 2 1 0 ] }
+      ROUTE Clock.fraction_changed TO Wave.set_fraction ROUTE Wave.value_changed TO Flag.point)",
+      "0.5 Clock.startTime 0.5", {.lastFrame = 8});
+  CHECK(simdjson::minify(data.lane("Flag.point")["element"].value()) == "1");
+  CHECK(data.valuesOf("Flag.point", "steps") == "[0,3,1,1,1]");
+  CHECK(data.valuesOf("Flag.point", "components") == "[[1,1,1,1,1],[5,6,7,8,9],[0,0,0,0,0]]");
+}
+
 TEST_CASE("the report leads each event back to the click that started its run") {
   const Data data(slide, "1 click Button\n3 click Button", {.lastFrame = 20, .watch = {"Crate.translation"}});
   CHECK(data.chainOf("Crate.translation", 6) ==
@@ -105,6 +116,32 @@ TEST_CASE("a chain in the report ends at another lane's field, unless that is in
                   "1 A.scale 2 2 2", {.lastFrame = 4});
   CHECK(data.chainOf("C.scale", 4) == "C.scale@4 ");
   CHECK(data.chainOf("B.scale", 4) == "B.scale@4 A.scale@4 ");
+}
+
+TEST_CASE("a chain in the report goes through each IS") {
+  const Data data(R"(
+      PROTO Timer [ inputOnly SFTime go ] { DEF Clock TimeSensor { startTime IS go } }
+      PROTO Toy [ inputOnly SFTime wind ] { DEF Spring Timer { go IS wind } }
+      DEF Button TouchSensor { } DEF Car Toy { }
+      ROUTE Button.touchTime TO Car.wind)",
+                  "1 click Button\n3 Car.wind 3", {.lastFrame = 12, .watch = {"Car/Spring/Clock.startTime"}});
+  CHECK(data.chainOf("Car/Spring/Clock.startTime", 4) ==
+        "Car/Spring/Clock.startTime@4 Car/Spring.go@4 Car.wind@4 Button.touchTime@4 ");
+  CHECK(data.chainOf("Car/Spring/Clock.startTime", 12) ==
+        "Car/Spring/Clock.startTime@12 Car/Spring.go@12 Car.wind@12 ");
+}
+
+TEST_CASE("a ROUTE into an Inline fires only while that is loaded") {
+  ScratchFolder folder;
+  folder.write("lamp.x3dv", "#X3D V4.0 utf8\nDEF Lamp PointLight { } EXPORT Lamp");
+  Playback playback(load(folder.write("room.x3dv", R"(#X3D V4.0 utf8
+      DEF Clock TimeSensor { loop TRUE } DEF Late Inline { url "lamp.x3dv" load FALSE } IMPORT Late.Lamp
+      ROUTE Clock.fraction_changed TO Lamp.intensity)")),
+                    4);
+  playback.readEvents(folder.write("a.events", "1 Late.load TRUE\n2 Late.load FALSE"));
+  const Data data(reportData(playback, {.lastFrame = 12}));
+  // An Inline changes in the frame after its event: frames 5 to 8.
+  CHECK(simdjson::minify(data.in("frameSets", data.at("/edges/0/fired"))) == "[5,3]");
 }
 
 TEST_CASE("the report has a moving shape's box in world coordinates") {
@@ -141,6 +178,15 @@ TEST_CASE("a long run's curve is thinned, keeps a spike of one frame, and says s
   CHECK(data.at("/series/0/steps").get_array().size() < 30'000);
   CHECK(has(data.valuesOf("Lamp.intensity", "components"), ",77,"));
   CHECK(has(data.text("/notes"), "highest and lowest"));
+}
+
+TEST_CASE("silent fields do not cost a busy one its pauses") {
+  std::string scene = "DEF Lamp PointLight { }";
+  for (int i = 0; i < 2000; ++i) scene += " TouchSensor { }";
+  std::string events;
+  for (int second = 1; second <= 300; ++second) events += std::to_string(second) + " Lamp.on TRUE\n";
+  const Data data(scene, events, {.lastFrame = 1200});
+  CHECK(data.in("frameSets", data.lane("Lamp.on")["events"]).get_array().size() == 2 * 300);
 }
 
 TEST_CASE("a failed test's report has the first mismatch, the trace and the expectations") {

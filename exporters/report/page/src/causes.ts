@@ -10,6 +10,7 @@ function originOf({ port, how, edge }: Cause): string {
 }
 
 function wordsOf({ port, edge, frame }: Cause): string {
+  if (edge?.kind === "is" && !edge.from.lane) return "";
   // A field with several sources may have kept the value of another.
   const lane = edge ? (edge.from.lane ?? port.lane) : port.lane;
   const words = lane?.values.wordsAt(frame, 6) ?? [];
@@ -28,8 +29,8 @@ function stepOf(state: State, cause: Cause): HTMLElement {
     "div",
     "",
     html("b", "", cause.port.path),
-    ` ${originOf(cause)}${wordsOf(cause)} `,
-    html("small", "", cause.edge?.line ?? cause.port.node.line),
+    ` ${originOf(cause)}${wordsOf(cause)}${cause.edge?.kind === "is" ? ", by IS" : ""} `,
+    html("small", "", cause.how === "played" ? "" : (cause.edge?.line ?? cause.port.node.line)),
   );
   if (cause.skipsRounds)
     text.prepend(html("p", "", "The loop repeats from frame to frame; its first round follows."));

@@ -29,6 +29,8 @@ type Shape = "dots" | "lines" | "triangles";
 
 /** More would hide each other, and take long to blend. */
 const mostFilledBoxes = 100;
+/** Without a graphics card, smoothing the edges of more takes seconds. */
+const mostSmoothedParts = 1000;
 
 /** Many parts in one draw call. */
 class Layer {
@@ -111,7 +113,7 @@ function framingOf(parts: Part[], lastFrame: number) {
   const moving = parts.filter((part) => part.moves);
   const bodies = moving.filter((part) => part.kind === "skeleton" || part.kind === "skin");
   const whole = boundsOf(
-    ([bodies, moving].find((it) => it.length > 0) ?? parts).flatMap((part) => part.poses),
+    ([bodies, moving].find((it) => it.length > 0) ?? parts).map((part) => part.coordinates),
   );
   const bodiesAt = (frame: number) => boundsOf(bodies.map((part) => part.pointsAt(frame)));
   const size = Math.max(...[0, 0.25, 0.5, 0.75, 1].map((part) => radiusOf(bodiesAt(part * lastFrame))));
@@ -134,7 +136,8 @@ function floorUnder(bounds: Box3): Object3D {
 export function addMotion(state: State, motion: Data["motion"]): void {
   const holder = byId("motion");
   const canvas = html("canvas", "");
-  const context = motion.parts.length > 0 ? canvas.getContext("webgl2", { antialias: true }) : null;
+  const antialias = motion.parts.length <= mostSmoothedParts;
+  const context = motion.parts.length > 0 ? canvas.getContext("webgl2", { antialias }) : null;
   if (!context) {
     holder.append(
       html(
