@@ -21,6 +21,7 @@ target_sources(x3flow PRIVATE
   testing/test_file.cpp
   testing/test_run.cpp
   testing/trace.cpp
+  testing/trace_reader.cpp
   wiring.cpp
 )
 target_include_directories(x3flow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

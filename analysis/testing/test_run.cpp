@@ -2,7 +2,7 @@
 
 #include "analysis/comparison.hpp"
 #include "analysis/testing/script_guard.hpp"
-#include "analysis/testing/trace.hpp"
+#include "analysis/testing/trace_reader.hpp"
 #include "engine/world_state.hpp"
 
 #include <x3flow/text.hpp>
