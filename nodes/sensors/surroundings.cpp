@@ -120,12 +120,15 @@ void Surroundings::sense(Run& run) {
   const glm::dmat4 eye = matrixOf(viewer);
   const glm::dmat4 fromWorld = glm::inverse(eye);
   paths_->update(eye);
+  // They are part of the bounds that a TransformSensor measures.
+  if (turnBillboards(run)) bounds_.forgetIfChanged(fields, sensedAt_);
   for (std::size_t i = 0; i < sensors_.environmental.size(); ++i) {
     switch (const NodeId node = sensors_.environmental[i]; senseOf(run.graph(), node)) {
       case Sense::proximity: senseProximity(run, i, eye); break;
       case Sense::visibility: senseVisibility(run, i, viewer, fromWorld); break;
       case Sense::transform: senseTransform(run, i); break;
-      default: senseChoice(run, node);
+      case Sense::lod: senseLevel(run, node); break;
+      default: break;
     }
   }
 }
@@ -229,18 +232,26 @@ void Surroundings::senseTransform(Run& run, std::size_t sensor) {
        crossed);
 }
 
-void Surroundings::senseChoice(Run& run, NodeId node) {
+void Surroundings::senseLevel(Run& run, NodeId node) {
   const Paths::Step* step = paths_->bestOf(node);
   if (step == nullptr || !step->isShown) return;
   Told& told = state_.told[node];
-  if (senseOf(run.graph(), node) == Sense::billboard) {
-    // Nothing is routed from it, so it can follow the viewer twice in a frame.
+  const bool isFirst = !told.level;
+  tell(run, node, "level_changed", isFirst ? told.level.emplace() : *told.level, step->chosen, isFirst);
+}
+
+/// Says whether any has turned. Nothing is routed from them, so they can follow the viewer twice in a frame.
+bool Surroundings::turnBillboards(Run& run) {
+  bool hasTurned = false;
+  for (const NodeId node : sensors_.environmental) {
+    const Paths::Step* step = senseOf(run.graph(), node) == Sense::billboard ? paths_->bestOf(node) : nullptr;
+    if (step == nullptr || !step->isShown) continue;
     const Rotation facing = toRotation(step->facing);
-    if (std::exchange(told.orientation, facing) != facing) run.emit(node, "@facing", facing);
-  } else {
-    const bool isFirst = !told.level;
-    tell(run, node, "level_changed", isFirst ? told.level.emplace() : *told.level, step->chosen, isFirst);
+    if (std::exchange(state_.told[node].orientation, facing) == facing) continue;
+    run.emit(node, "@facing", facing);
+    hasTurned = true;
   }
+  return hasTurned;
 }
 
 }  // namespace x3flow

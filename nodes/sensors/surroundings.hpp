@@ -55,7 +55,8 @@ class Surroundings {
   void senseProximity(Run& run, std::size_t sensor, const glm::dmat4& eye);
   void senseVisibility(Run& run, std::size_t sensor, const Viewer& viewer, const glm::dmat4& fromWorld);
   void senseTransform(Run& run, std::size_t sensor);
-  void senseChoice(Run& run, NodeId node);
+  void senseLevel(Run& run, NodeId node);
+  bool turnBillboards(Run& run);
 
   State& state_;
   const Sensors& sensors_;

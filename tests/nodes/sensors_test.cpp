@@ -298,5 +298,15 @@ TEST_CASE("a transform sensor notices a move below its target") {
             .sends("Goal.enterTime", 3) == "2=2");
 }
 
+TEST_CASE("a transform sensor sees in the same frame where a billboard below its target has turned") {
+  Player play(R"(
+    DEF Sign Transform { children Billboard {
+      children Transform { translation 0 0 2 children Shape { geometry Box { } } } } }
+    DEF S TransformSensor { size 20 20 20 targetObject USE Sign })",
+              "1 viewer 10 0 0");
+  CHECK(play.to(0.875)["S.position_changed"] == Numbers{0, 0, 2});
+  CHECK(play.to(1)["S.position_changed"] == Numbers{2, 0, 0});
+}
+
 }  // namespace
 }  // namespace x3flow::test
