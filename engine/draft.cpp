@@ -30,6 +30,7 @@ void Draft::carryOut(const AddNode& edit) {
                                       sizeOf(graph_.scopes)};
   graph_.scopes.push_back({NodeId::null, indexOf(edit.node), newestVersion, names});
   for (const FieldValue& value : edit.values) graph_.values.push_back({value.field, place(), value.value});
+  graph_.sortValues(edit.node);
   added_.push_back(edit.node);
 }
 

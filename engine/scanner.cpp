@@ -1,5 +1,6 @@
 #include "engine/scanner.hpp"
 
+#include "engine/images.hpp"
 #include "engine/spelling.hpp"
 
 #include <fast_float/fast_float.h>
@@ -22,16 +23,6 @@ constexpr std::array<Letter, 256> letters = [] {
 }();
 
 Letter letterOf(char c) { return letters[static_cast<unsigned char>(c)]; }
-
-// How many integers the images that start `numbers` take, counting until they pass its end.
-std::uint64_t imageExtent(List<std::int32_t> numbers) {
-  std::uint64_t at = 0;
-  while (at + 3 <= numbers.size()) {
-    const auto side = [&](std::size_t i) { return static_cast<std::uint64_t>(std::max(numbers[at + i], 0)); };
-    at += 3 + side(0) * side(1);
-  }
-  return at < numbers.size() ? at + 3 : at;
-}
 
 }  // namespace
 
@@ -169,8 +160,7 @@ bool Scanner::scan(std::string& text) {
 template <class S>
 bool Scanner::isComplete(FieldType type, const std::vector<S>& scalars) const {
   if constexpr (std::is_same_v<S, std::int32_t>) {
-    if (singleOf(type) == FieldType::SFImage)
-      return !scalars.empty() && imageExtent(scalars) == scalars.size();
+    if (singleOf(type) == FieldType::SFImage) return !scalars.empty() && areWholeImages(type, scalars);
   }
   return isMultiple(type) ? !scalars.empty() && scalars.size() % widthOf(type) == 0
                           : scalars.size() == widthOf(type);

@@ -1,5 +1,7 @@
 #include <x3flow/detail/scene_graph.hpp>
 
+#include "engine/field_values.hpp"
+#include "engine/images.hpp"
 #include "engine/spelling.hpp"
 
 namespace x3flow {
@@ -36,6 +38,9 @@ void SceneGraph::requireFit(const FieldInfo& field, const Value& value,
   if (value.type() != field.type)
     throw Error(name() + " is " + x3flow::nameOf(field.type) + ", not " + x3flow::nameOf(value.type()));
   if (!value.isFinite()) throw Error(name() + " cannot take NaN or infinity");
+  if (singleOf(field.type) == FieldType::SFImage && !areWholeImages(field.type, value.view<std::int32_t>()))
+    throw Error(name() +
+                " takes a width, a height, a number of components, and then width times height pixels");
   if (scalarOf(field.type) != Scalar::Node) return;
   for (const NodeId node : value.view<NodeId>()) {
     if (node == NodeId::null && !isMultiple(field.type)) continue;
@@ -51,12 +56,11 @@ Value SceneGraph::withoutRemoved(Value value) const {
   return isMultiple(value.type()) ? Value::of(List<NodeId>(kept)) : Value(FieldType::SFNode);
 }
 
-const FieldValue* SceneGraph::written(FieldRef ref) const {
-  for (const FieldValue& value : valuesOf(ref.node)) {
-    if (value.field == ref.field) return &value;
-  }
-  return nullptr;
+void SceneGraph::sortValues(NodeId node) {
+  sortIfMany(std::span(values).subspan((*this)[node].firstValue, (*this)[node].valueCount));
 }
+
+const FieldValue* SceneGraph::written(FieldRef ref) const { return findValue(valuesOf(ref.node), ref.field); }
 
 const Value& SceneGraph::authored(FieldRef ref) const {
   const FieldValue* value = written(ref);

@@ -1,5 +1,7 @@
 #include <x3flow/text.hpp>
 
+#include "engine/images.hpp"
+
 #include <fmt/compile.h>
 #include <boost/locale/utf.hpp>
 
@@ -64,12 +66,7 @@ struct Punctuation {
 template <class S>
 std::size_t elementSize(FieldType type, List<S> rest) {
   if constexpr (std::is_same_v<S, std::int32_t>) {
-    if (singleOf(type) == FieldType::SFImage) {
-      const auto side = [&](std::size_t i) {
-        return i < rest.size() ? static_cast<std::size_t>(std::max(rest[i], 0)) : 0;
-      };
-      return std::min(3 + side(0) * side(1), rest.size());
-    }
+    if (singleOf(type) == FieldType::SFImage) return std::min<std::uint64_t>(sizeOfImage(rest), rest.size());
   }
   return widthOf(type);
 }

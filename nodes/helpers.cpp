@@ -28,6 +28,7 @@ void Helpers::give(NodeId other, const Values& values) {
   for (const auto& [name, value] : values)
     graph.values.push_back({changed.type->indexOf(name), changed.place, value});
   graph.values.insert(graph.values.end(), kept.begin(), kept.end());
+  graph.sortValues(other);
 }
 
 void Helpers::route(NodeId from, std::string_view output, NodeId to, std::string_view input) {

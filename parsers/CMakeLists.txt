@@ -2,6 +2,7 @@ target_sources(x3flow PRIVATE
   assembly.cpp
   builder.cpp
   builder_statements.cpp
+  census.cpp
   checks.cpp
   classic_reader.cpp
   elements.cpp

@@ -109,7 +109,7 @@ bool Builder::beginNode(std::string_view type, std::string_view name, std::size_
   if (prototype != nullptr || isStandard(*node.type, "Inline"))
     body().expansions.push_back({node.id, prototype});
   scopes_.back().openAt.back() = static_cast<std::uint32_t>(open_.size());
-  open_.push_back(node);
+  open(node);
   return true;
 }
 
@@ -118,8 +118,8 @@ NodeId Builder::endNode() {
   attachHostBehaviour(node);
   Body& current = body();
   for (const OlderDefault& older : node.type->olderDefaults) {
-    if (current.version < older.version && openValue(older.field) == nullptr) {
-      values_.push_back({older.field, current.nodes[indexOf(node.id)].place, older.value});
+    if (current.version < older.version && !positionOf(older.field)) {
+      setValue(older.field, older.value, current.nodes[indexOf(node.id)].place.offset);
     }
   }
   Node& made = current.nodes[indexOf(node.id)];
@@ -130,24 +130,33 @@ NodeId Builder::endNode() {
   return node.id;
 }
 
+void Builder::open(const OpenNode& node) {
+  open_.push_back(node);
+  if (indices_.size() < open_.size()) indices_.emplace_back();
+}
+
+void Builder::placeChildren(std::span<FieldValue> values, List<std::pair<FieldIndex, NodeId>> children) {
+  rooms_.assign(values.size(), {});
+  for (const auto& [field, child] : children) ++rooms_[positionOf(field).value()].size;
+  for (const auto& [field, child] : children) {
+    const std::size_t position = positionOf(field).value();
+    Value& value = values[position].value;
+    Room& room = rooms_[position];
+    const bool isList = isMultiple(value.type());
+    if (room.next == nullptr)
+      room.next = value.overwrite<NodeId>(value.type(), isList ? room.size : 1).data();
+    *room.next = child;
+    // An SFNode field keeps its last node.
+    if (isList) ++room.next;
+  }
+}
+
 void Builder::closeValues(std::vector<FieldValue>& destination) {
   const OpenNode node = open_.back();
-  const std::span children = std::span(children_).subspan(node.firstChild);
-  for (FieldValue& written : std::span(values_).subspan(node.firstValue)) {
-    const FieldType type = written.value.type();
-    if (scalarOf(type) == Scalar::Node) {
-      const auto isHere = [&](const auto& child) { return child.first == written.field; };
-      const auto count = static_cast<std::size_t>(std::count_if(children.begin(), children.end(), isHere));
-      // An SFNode field keeps its last node.
-      const std::span<NodeId> nodes = written.value.overwrite<NodeId>(type, isMultiple(type) ? count : 1);
-      std::fill(nodes.begin(), nodes.end(), NodeId::null);
-      std::size_t next = 0;
-      for (const auto& child : children) {
-        if (isHere(child)) nodes[std::min(next++, nodes.size() - 1)] = child.second;
-      }
-    }
-    destination.push_back(std::move(written));
-  }
+  const std::span values = std::span(values_).subspan(node.firstValue);
+  if (node.firstChild < children_.size())
+    placeChildren(values, std::span(children_).subspan(node.firstChild));
+  std::move(values.begin(), values.end(), std::back_inserter(destination));
   values_.resize(node.firstValue);
   children_.resize(node.firstChild);
   open_.pop_back();
@@ -238,20 +247,17 @@ std::optional<FieldIndex> Builder::declareField(Access access, FieldType type, s
   return own->add({std::string(notes_.meant(name)), type, access, Value(type), true});
 }
 
-FieldValue* Builder::openValue(FieldIndex field) {
-  for (FieldValue& written : std::span(values_).subspan(open_.back().firstValue)) {
-    if (written.field == field) return &written;
-  }
-  return nullptr;
+std::optional<std::size_t> Builder::positionOf(FieldIndex field) const {
+  return indices_[open_.size() - 1].find(values_, open_.back().firstValue, field);
 }
 
 void Builder::setValue(FieldIndex field, Value value, std::size_t offset) {
-  FieldValue* earlier = openValue(field);
-  (earlier != nullptr ? *earlier : values_.emplace_back()) = {field, placeOf(offset), std::move(value)};
+  indices_[open_.size() - 1].set(values_, open_.back().firstValue,
+                                 {field, placeOf(offset), std::move(value)});
 }
 
 void Builder::clearChildren(FieldIndex field, std::size_t offset) {
-  if (openValue(field) != nullptr) {
+  if (positionOf(field)) {
     const auto first = children_.begin() + static_cast<std::ptrdiff_t>(open_.back().firstChild);
     children_.erase(std::remove_if(first, children_.end(), [&](const auto& it) { return it.first == field; }),
                     children_.end());
@@ -261,7 +267,7 @@ void Builder::clearChildren(FieldIndex field, std::size_t offset) {
 
 void Builder::addChild(FieldIndex field, NodeId child, std::size_t offset) {
   if (child == NodeId::null) return;
-  if (openValue(field) == nullptr) clearChildren(field, offset);
+  if (!positionOf(field)) clearChildren(field, offset);
   children_.emplace_back(field, child);
 }
 

@@ -2,6 +2,7 @@
 // in every encoding, so they are all here. Offsets are bytes of the file, and views must outlive finish().
 #pragma once
 
+#include "engine/field_values.hpp"
 #include "parsers/export_notes.hpp"
 #include "parsers/library.hpp"
 
@@ -93,6 +94,11 @@ class Builder {
     std::size_t firstValue = 0;
     std::size_t firstChild = 0;
   };
+  /// For the children of one field.
+  struct Room {
+    std::size_t size = 0;
+    NodeId* next = nullptr;
+  };
   struct PendingRoute {
     RouteText text;
     NodeId from, to;
@@ -128,7 +134,10 @@ class Builder {
   NodeId addNode(const NodeType& type, std::string_view name, std::size_t offset);
   NodeId useOuter(std::string_view name, std::size_t offset);
   [[nodiscard]] std::string whyNoNode(std::string_view name) const;
-  FieldValue* openValue(FieldIndex field);
+  void open(const OpenNode& node);
+  /// Among the open node's values.
+  [[nodiscard]] std::optional<std::size_t> positionOf(FieldIndex field) const;
+  void placeChildren(std::span<FieldValue> values, List<std::pair<FieldIndex, NodeId>> children);
   void closeValues(std::vector<FieldValue>& destination);
   void closeScope();
   void resolveRoute(const PendingRoute& route);
@@ -142,6 +151,9 @@ class Builder {
   /// Those of all open nodes, innermost last.
   std::vector<FieldValue> values_;
   std::vector<std::pair<FieldIndex, NodeId>> children_;
+  /// By depth in open_.
+  std::vector<ValueIndex> indices_;
+  std::vector<Room> rooms_;
 };
 
 }  // namespace x3flow

@@ -76,8 +76,7 @@ void Builder::beginInterface(std::string_view name, std::size_t offset) {
   scope.body->version = document_.bodies.front().version;
   scope.prototype = &prototype;
   scope.inInterface = true;
-  open_.push_back(
-      {NodeId::null, prototype.type.get(), prototype.type.get(), values_.size(), children_.size()});
+  open({NodeId::null, prototype.type.get(), prototype.type.get(), values_.size(), children_.size()});
 }
 
 void Builder::beginBody() {

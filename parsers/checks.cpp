@@ -24,7 +24,7 @@ void warnOfSilentNodes(SceneGraph& graph) {
   }
   // An instance's IS routes come before those of the instances within it.
   for (const Route& route : graph.routes) {
-    if (route.kind == Route::Kind::written || route.kind == Route::Kind::implied) continue;
+    if (!route.isMadeByIs()) continue;
     const bool isShare = route.kind == Route::Kind::share;
     const auto outer = driven.find((isShare ? route.from : route.to).key());
     if (outer == driven.end()) continue;

@@ -59,6 +59,10 @@ struct Body {
     return found == names->nodes.end() ? NodeId::null : NodeId{found->second};
   }
 
+  [[nodiscard]] List<FieldValue> valuesOf(const Node& node) const {
+    return List<FieldValue>(values).subspan(node.firstValue, node.valueCount);
+  }
+
   [[nodiscard]] List<Connection> connectionsOf(NodeId node) const {
     const auto first = std::partition_point(connections.begin(), connections.end(),
                                             [&](const Connection& it) { return it.inner.node < node; });

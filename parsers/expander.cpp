@@ -4,35 +4,13 @@
 #include "engine/spelling.hpp"
 #include "parsers/routes.hpp"
 
-#include <x3flow/text.hpp>
-
 #include <fmt/core.h>
 
 namespace x3flow {
-namespace {
-
-const FieldValue* findValue(List<FieldValue> values, FieldIndex field) {
-  const auto found =
-      std::find_if(values.begin(), values.end(), [&](const FieldValue& it) { return it.field == field; });
-  return found == values.end() ? nullptr : &*found;
-}
-
-const FieldValue* urlsToLoad(const NodeType& type, List<FieldValue> values) {
-  const FieldValue* load = findValue(values, type.indexOf("load"));
-  return load == nullptr || load->value.as<bool>() ? findValue(values, type.indexOf("url")) : nullptr;
-}
-
-bool mayChooseFile(const FieldValue& argument) {
-  return argument.value.type() == FieldType::MFString || argument.value.type() == FieldType::SFBool;
-}
-
-constexpr const char* recursiveInline = "this Inline is recursive: the file that it loads leads back here";
-
-}  // namespace
 
 void Expander::expandScene(const Document& document) {
   const Body& body = document.bodies.front();
-  graph_.nodes.reserve(sizeOf(body, {}, {}));
+  graph_.nodes.reserve(census_.sizeOf(body, {}, {}));
   // With the first level of instances, which is most of what large scenes hold.
   std::size_t values = body.values.size();
   std::size_t routes = body.routes.size();
@@ -47,6 +25,7 @@ void Expander::expandScene(const Document& document) {
   graph_.routes.reserve(routes + connections);
   graph_.forwards.reserve(connections);
   expand(body, NodeId::null, 0, {});
+  for (std::uint32_t node = 0; node < graph_.nodes.size(); ++node) graph_.sortValues(NodeId{node});
   graph_.sortForwards();
   refuseTooManyWires();
   if (hasPlaceholders_) replacePlaceholders();
@@ -84,78 +63,32 @@ void Expander::replacePlaceholders() {
   }
 }
 
-// A URL is relative to the file that wrote it, which IS may make another than the Inline's.
-const Body* Expander::bodyAt(const FieldValue* urls, std::string_view name) {
-  if (urls == nullptr) return nullptr;
-  const Document* document = library_.find(urls->value.view<std::string>(), urls->place,
-                                           name.empty() ? "an Inline" : "Inline " + std::string(name));
-  return document != nullptr ? &document->bodies.front() : nullptr;
-}
-
 const Body* Expander::bodyOfInline(NodeId node) {
   const auto wish = history_.wishes.find(node);
   if (wish == history_.wishes.end()) {
     const FieldValue* urls = urlsToLoad(graph_.typeOf(node), graph_.valuesOf(node));
     if (urls != nullptr) graph_.loadAttempts[node] = 1;
-    return bodyAt(urls, graph_.nameOf(node));
+    return census_.bodyAt(urls, graph_.nameOf(node));
   }
   if (wish->second.attempt != 0) graph_.loadAttempts[node] = wish->second.attempt;
   const FieldValue* written = graph_.written({node, graph_.typeOf(node).indexOf("url")});
   const bool isAsWritten = written != nullptr && written->value == wish->second.urls;
   const FieldValue urls{0, isAsWritten ? written->place : graph_[node].place, wish->second.urls};
   try {
-    const Body* body = bodyAt(&urls, graph_.nameOf(node));
-    if (body != nullptr) sizeOf(*body, graph_[node].place, {});
+    const Body* body = census_.bodyAt(&urls, graph_.nameOf(node));
+    if (body != nullptr) census_.sizeOf(*body, graph_[node].place, {});
     return body;
   } catch (const LoadError& error) {
-    std::erase_if(sizes_, [](const auto& it) { return !it.second; });
+    census_.forgetUnfinished();
     library_.warnOfFailedInline(graph_, node, error);
     return nullptr;
   }
 }
 
-// `given` has an instance's values, on which the Inlines in its body may depend through IS.
-std::uint64_t Expander::sizeOf(const Body& body, Place place, List<FieldValue> given) {
-  std::pair key(&body, std::string());
-  for (const FieldValue& argument : body.passesToInline ? given : List<FieldValue>()) {
-    if (!mayChooseFile(argument)) continue;
-    appendClassic(key.second.append(fmt::format(" {} {} ", argument.field, argument.place.file)),
-                  argument.value, nullptr);
-  }
-  if (const auto [known, isNew] = sizes_.try_emplace(key); !isNew) {
-    if (!known->second) library_.sources().fail(place, recursiveInline);
-    return *known->second;
-  }
-  std::uint64_t size = body.nodes.size();
-  std::vector<FieldValue> values;
-  for (const auto& [id, prototype] : body.expansions) {
-    const Node& node = body.nodes[indexOf(id)];
-    values.clear();
-    if (prototype == nullptr || (prototype->body != nullptr && prototype->body->passesToInline)) {
-      // The first value for a field counts.
-      for (const Connection& connection : body.connectionsOf(id)) {
-        if (const FieldValue* outer = findValue(given, connection.outer))
-          values.push_back({connection.inner.field, outer->place, outer->value});
-      }
-      const List<FieldValue> own = List<FieldValue>(body.values).subspan(node.firstValue, node.valueCount);
-      values.insert(values.end(), own.begin(), own.end());
-      if (prototype != nullptr)
-        values.insert(values.end(), prototype->defaults.begin(), prototype->defaults.end());
-    }
-    const Body* inner = prototype != nullptr
-                            ? prototype->body
-                            : bodyAt(urlsToLoad(*node.type, values), body.names->ofNode[indexOf(id)]);
-    if (inner == nullptr) continue;
-    const Library::Nesting nesting(library_, node.place);
-    size += sizeOf(*inner, node.place, values);
-    if (size > library_.options().maxNodes) library_.failTooManyNodes(node.place);
-  }
-  return sizes_[key].emplace(size);
-}
-
 void Expander::expand(const Body& body, NodeId owner, std::uint32_t firstDefault, Place place) {
   const List<FieldValue> given = owner != NodeId::null ? graph_.valuesOf(owner) : List<FieldValue>();
-  if (nodeCount_ + sizeOf(body, place, given) > library_.options().maxNodes) library_.failTooManyNodes(place);
+  if (nodeCount_ + census_.sizeOf(body, place, given) > library_.options().maxNodes)
+    library_.failTooManyNodes(place);
   nodeCount_ += body.nodes.size();
   const auto former = history_.firstNodes.find({owner, &body});
   const Frame frame{
@@ -175,6 +108,7 @@ void Expander::expand(const Body& body, NodeId owner, std::uint32_t firstDefault
          std::span(graph_.values).subspan(instance.firstValue, instance.valueCount).subspan(firstDefault)) {
       value.value = frame.global(value.value);
     }
+    graph_.sortValues(owner);
   }
 
   const std::vector<std::uint32_t> firstDefaults = copyNodes(frame, owner);
@@ -189,7 +123,7 @@ void Expander::expand(const Body& body, NodeId owner, std::uint32_t firstDefault
     if (inner == nullptr) continue;
     if (prototype == nullptr &&
         std::any_of(frames_.begin(), frames_.end(), [&](const Frame& it) { return it.body == inner; })) {
-      library_.sources().fail(at, recursiveInline);
+      census_.failRecursive(at);
     }
     const Library::Nesting nesting(library_, at);
     expand(*inner, node, firstDefaults[i], at);
@@ -209,24 +143,19 @@ std::vector<std::uint32_t> Expander::copyNodes(const Frame& frame, NodeId owner)
   std::vector<FieldValue>& values = graph_.values;
   for (std::uint32_t index = 0; index < body.nodes.size(); ++index) {
     Node node = body.nodes[index];
-    const List<FieldValue> own = List<FieldValue>(body.values).subspan(node.firstValue, node.valueCount);
+    const List<FieldValue> own = body.valuesOf(node);
     node.scope = frame.scope;
     node.firstValue = static_cast<std::uint32_t>(values.size());
-    const auto find = [&](FieldIndex field) {
-      return findValue(List<FieldValue>(values).subspan(node.firstValue), field);
-    };
     for (const FieldValue& value : own)
-      values.push_back({value.field, value.place, frame.global(value.value)});
+      gathered_.set(values, node.firstValue, {value.field, value.place, frame.global(value.value)});
 
     for (; connection != body.connections.end() && indexOf(connection->inner.node) == index; ++connection) {
       const FieldRef outer{owner, connection->outer};
       const FieldIndex field = connection->inner.field;
       if (!isAuthored(graph_.info(outer).access) || !isAuthored(node.type->fields[field].access)) continue;
       const FieldValue* written = graph_.written(outer);
-      FieldValue given{field, written != nullptr ? written->place : connection->place,
-                       graph_.authored(outer)};
-      const FieldValue* earlier = find(field);
-      (earlier != nullptr ? values[earlier - values.data()] : values.emplace_back()) = std::move(given);
+      gathered_.set(values, node.firstValue,
+                    {field, written != nullptr ? written->place : connection->place, graph_.authored(outer)});
     }
 
     if (expansion != body.expansions.end() && indexOf(expansion->node) == index) {
@@ -234,7 +163,8 @@ std::vector<std::uint32_t> Expander::copyNodes(const Frame& frame, NodeId owner)
       for (const FieldValue& fallback : expansion->prototype != nullptr
                                             ? List<FieldValue>(expansion->prototype->defaults)
                                             : List<FieldValue>()) {
-        if (find(fallback.field) == nullptr) values.push_back(fallback);
+        if (!gathered_.find(values, node.firstValue, fallback.field))
+          gathered_.set(values, node.firstValue, fallback);
       }
       ++expansion;
     }
@@ -258,11 +188,8 @@ void Expander::connect(FieldRef inner, FieldRef outer, Place place, std::uint32_
   } else if (outside == Access::inputOutput && field.access == Access::inputOutput) {
     addRoute(outer, inner, Route::Kind::share);
     // A field that IS two of the interface's has the first for its hub.
-    auto known = graph_.forwards.rbegin();
-    while (known != graph_.forwards.rend() && known->from != inner &&
-           (known->from.node == inner.node || known->to.node == inner.node))
-      ++known;
-    if (known == graph_.forwards.rend() || known->from != inner)
+    if (inner.field >= lastWithHub_.size()) lastWithHub_.resize(inner.field + std::size_t{1}, NodeId::null);
+    if (std::exchange(lastWithHub_[inner.field], inner.node) != inner.node)
       graph_.forwards.push_back({inner, outer, place});
     if (field.port != noPort && graph_.typeOf(inner.node).behaviour->ports[field.port].options.spontaneous) {
       addRoute(inner, outer, Route::Kind::connection);

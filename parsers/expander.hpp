@@ -1,7 +1,8 @@
 // Flattens Documents into a SceneGraph: a copy of a body for each PROTO instance and each Inline.
 #pragma once
 
-#include "parsers/library.hpp"
+#include "engine/field_values.hpp"
+#include "parsers/census.hpp"
 
 namespace x3flow {
 
@@ -24,7 +25,7 @@ struct InlineHistory {
 class Expander {
  public:
   Expander(Library& library, const InlineHistory& history, SceneGraph& graph)
-      : library_(library), history_(history), graph_(graph) {}
+      : library_(library), history_(history), graph_(graph), census_(library) {}
 
   /// Fills the graph's nodes, values, routes, scopes and forwards. Any nodes that it starts with are ids in
   /// use.
@@ -46,8 +47,6 @@ class Expander {
     [[nodiscard]] Value global(const Value& value) const { return shifted(value, firstNode); }
   };
 
-  std::uint64_t sizeOf(const Body& body, Place place, List<FieldValue> given);
-  const Body* bodyAt(const FieldValue* urls, std::string_view name);
   const Body* bodyOfInline(NodeId node);
   void expand(const Body& body, NodeId owner, std::uint32_t firstDefault, Place place);
   /// Returns, for each expansion, where among its values the defaults start.
@@ -62,13 +61,15 @@ class Expander {
   Library& library_;
   const InlineHistory& history_;
   SceneGraph& graph_;
+  Census census_;
   std::uint64_t nodeCount_ = 0;
   std::vector<Frame> frames_;
   /// By scope.
   std::vector<const Body*> bodies_;
   bool hasPlaceholders_ = false;
-  /// Nodes after expansion, by body and any arguments that matter; nothing while it is being counted.
-  std::map<std::pair<const Body*, std::string>, std::optional<std::uint64_t>> sizes_;
+  ValueIndex gathered_;
+  /// By field: the last node at which it was given a hub.
+  std::vector<NodeId> lastWithHub_;
 };
 
 }  // namespace x3flow

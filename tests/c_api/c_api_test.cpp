@@ -177,5 +177,22 @@ TEST_CASE("a resolver serves every URL, also those of an Inline that loads later
   CHECK(asked.ends_with("door.x3dv main>pak:lamp main>pak:other "));
 }
 
+TEST_CASE("an image must have as many pixels as its width times its height") {
+  const Hosted host("DEF P PixelTexture { } DEF S Script { inputOutput MFImage images }");
+  const auto sends = [&](const char* name, const std::vector<std::int32_t>& numbers) {
+    return x3flow_send(host.world.get(), host[name], X3FLOW_INT32, numbers.data(), numbers.size());
+  };
+  CHECK((!sends("P.image", {2, 2, 1, 255}) && has(error(), "P.image takes a width, a height")));
+  CHECK(!sends("P.image", {}));
+  CHECK(!sends("P.image", {65536, 65536, 1}));
+  CHECK(!sends("P.image", {1, 1, 1, 255, 0, 0, 0}));
+  CHECK(!sends("S.images", {1, 1, 1, 255, 0, 0}));
+  CHECK(sends("S.images", {}));
+  CHECK(sends("S.images", {1, 1, 1, 255, 0, 0, 0}));
+  CHECK(sends("P.image", {2, 1, 1, 3, 4}));
+  CHECK(x3flow_step(host.world.get(), 0));
+  CHECK(host.text("P.image") == "2 1 1 3 4");
+}
+
 }  // namespace
 }  // namespace x3flow::test

@@ -269,5 +269,23 @@ TEST_CASE("a shader's field without an accessType takes events") {
             .to(0)["S.k"] == Numbers{2});
 }
 
+TEST_CASE("each of a thousand fields has the last value given, or else its default") {
+  std::string interface, script, given;
+  for (int i = 1; i <= 1000; ++i) {
+    interface += numbered(" inputOutput SFInt32 a# # inputOutput MFNode n# DEF Own# Group { }", i);
+    script += numbered(" inputOutput SFInt32 b# IS a#", 1001 - i);
+    if (i % 2 == 0) given = numbered(" a# 0 n# [ DEF Given# Group { } USE Given# ] a# -#", i) + given;
+  }
+  Player play(
+      "PROTO Wide [" + interface + " ] { DEF S Script {" + script + " } } DEF W Wide {" + given + " }",
+      "1 W/S.b7 70");
+  for (const int i : {1, 2, 499, 500, 999, 1000}) {
+    CHECK(play.text(numbered("W/S.b#", i)) == numbered(i % 2 == 0 ? "-#" : "#", i));
+    CHECK(play.text(numbered("W.n#", i)) ==
+          numbered(i % 2 == 0 ? "[USE Given#, USE Given#]" : "[USE W/Own#]", i));
+  }
+  CHECK(play.to(1).text("W.a7") == "70");
+}
+
 }  // namespace
 }  // namespace x3flow::test

@@ -37,7 +37,7 @@ struct FieldValue {
 struct Node {
   const NodeType* type = nullptr;
   Place place;
-  /// The fields that were written, as a range of SceneGraph::values.
+  /// The fields that were written, as a range of SceneGraph::values. Unless many, in the order of the file.
   std::uint32_t firstValue = 0;
   std::uint32_t valueCount = 0;
   std::uint32_t scope = 0;
@@ -55,6 +55,8 @@ struct Route {
     /// Made for a node that drives others without ROUTEs, as an HAnimMotion does joints.
     implied,
   };
+
+  [[nodiscard]] bool isMadeByIs() const { return kind == Kind::connection || kind == Kind::share; }
 
   FieldRef from;
   FieldRef to;
@@ -143,6 +145,8 @@ struct SceneGraph {
   [[nodiscard]] List<FieldValue> valuesOf(NodeId node) const {
     return List<FieldValue>(values).subspan((*this)[node].firstValue, (*this)[node].valueCount);
   }
+  /// Once a node has all its values, and before written() looks among them.
+  void sortValues(NodeId node);
   /// Null unless the file gave the field a value.
   [[nodiscard]] const FieldValue* written(FieldRef ref) const;
   /// The written value, or else the default.
