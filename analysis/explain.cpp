@@ -124,7 +124,7 @@ class Explainer {
     add(kind, graph_.sources.lineOf(route.place), frame,
         graph_.pathOf(route.to) + " <- " + graph_.pathOf(route.from) +
             (frame ? " = " + brief(valueOf(wire.from, *frame, false)) : "") +
-            (route.kind == Route::Kind::written || route.kind == Route::Kind::implied ? "" : ", by IS"));
+            (route.isMadeByIs() ? ", by IS" : ""));
     addImport(kind, route, route.from.node);
   }
 

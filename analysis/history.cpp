@@ -42,9 +42,9 @@ void History::record(const Run& run, Frame frame) {
 }
 
 const Frames& History::sent(FieldRef field) const {
-  static const Frames never;
+  static const Frames noFrames;
   const auto found = sent_.find(field.key());
-  return found == sent_.end() ? never : found->second;
+  return found == sent_.end() ? noFrames : found->second;
 }
 
 List<History::Source> History::sourcesOf(FieldRef field) const {

@@ -11,7 +11,7 @@ class Relay final : public StatelessKernel<Relay> {
   void run(Cascade& cascade, List<Job> jobs) override {
     for (const Job& job : jobs) {
       const std::uint32_t firstLane = job.block * blockLanes;
-      const Cell* sources = &cascade.program().streamCells[std::size_t{job.unit} * blockLanes];
+      const Cell* sources = cascade.streamedSourcesOf(job);
       forEachLane(job.streamed & ~job.addressed, [&](std::uint32_t lane) {
         cascade.store().copy(column_.at(firstLane + lane).cell, sources[lane], column_.type);
       });

@@ -1,5 +1,5 @@
 // The filter, toggle and triggers of the Event Utilities component (30.4).
-#include <x3flow/ports.hpp>
+#include <x3flow/detail/reactions.hpp>
 #include "nodes/standard.hpp"
 
 namespace x3flow {

@@ -1,5 +1,5 @@
 // Inline (9.4.2) and LoadSensor (9.4.3). Files load between two frames, so no load is ever seen under way.
-#include <x3flow/ports.hpp>
+#include <x3flow/detail/reactions.hpp>
 #include "nodes/standard.hpp"
 
 namespace x3flow {

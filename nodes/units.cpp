@@ -84,7 +84,7 @@ double* Units::factorOf(std::string_view category) {
 
 Measures::Measures(const SceneGraph& graph) : graph_(graph) {
   for (const Route& route : graph.routes) {
-    if (route.kind == Route::Kind::written || route.kind == Route::Kind::implied) continue;
+    if (!route.isMadeByIs()) continue;
     const bool goesIn = graph[route.to.node].scope == route.scope;
     inner_.emplace((goesIn ? route.from : route.to).key(), goesIn ? route.to : route.from);
   }

@@ -1,5 +1,6 @@
 // Nodes that nothing drives or starts, and nodes whose events go nowhere. Only the first dead link is named,
 // not all that hangs on it.
+#include <x3flow/detail/agenda.hpp>
 #include "analysis/check/findings.hpp"
 #include "nodes/sensors/kinds.hpp"
 
@@ -121,8 +122,6 @@ class LooseEnds {
           "remove the stopTime, or " + route);
     }
   }
-
-  static constexpr double never = std::numeric_limits<double>::infinity();
 
   Findings& findings_;
   const Wiring& wiring_;

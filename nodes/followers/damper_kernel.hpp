@@ -2,6 +2,7 @@
 // start, arrive or are told something other than their destination.
 #pragma once
 
+#include <x3flow/detail/reactions.hpp>
 #include "nodes/followers/damper.hpp"
 
 namespace x3flow {
@@ -63,7 +64,7 @@ class DamperKernel final : public Reactions<Node> {
     auto& block = chains_[job.block];
     Aims& aims = aims_[job.block];
     Store& store = cascade.store();
-    const Cell* sources = &cascade.program().streamCells[std::size_t{job.unit} * blockLanes];
+    const Cell* sources = cascade.streamedSourcesOf(job);
     const Spot output = this->family().columns[Node::valuePort].at(job.block * blockLanes);
     auto* values = reinterpret_cast<Element*>(store.at(output.cell));
     forEachLane(lanes, [&](std::uint32_t lane) {

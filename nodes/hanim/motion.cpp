@@ -1,73 +1,16 @@
 // HAnimMotion (26.3.4). It sends each frame as a pose, from which a helper for each joint takes that joint's
 // part.
-#include <x3flow/ports.hpp>
-
-#include "engine/hierarchy.hpp"
-#include "engine/spelling.hpp"
-#include "nodes/helpers.hpp"
+#include <x3flow/detail/reactions.hpp>
+#include "nodes/hanim/channels.hpp"
+#include "nodes/hanim/joint_motions.hpp"
 #include "nodes/math.hpp"
 #include "nodes/standard.hpp"
 #include "nodes/timers/ticks.hpp"
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 namespace x3flow {
 namespace {
-
-std::vector<std::string_view> wordsOf(std::string_view text) {
-  constexpr std::string_view spaces = " ,\t\r\n";
-  std::vector<std::string_view> words;
-  for (auto start = text.find_first_not_of(spaces); start != std::string_view::npos;) {
-    const std::size_t end = text.find_first_of(spaces, start);
-    words.push_back(text.substr(start, end - start));
-    start = text.find_first_not_of(spaces, end);
-  }
-  return words;
-}
-
-struct Channels {
-  enum class Kind : std::uint8_t { position, rotation, other };
-  struct Channel {
-    std::uint32_t joint;
-    Kind kind;
-    std::uint8_t axis;
-  };
-
-  Channels() = default;
-  /// One that is malformed has none, and says why in `fault`.
-  explicit Channels(std::string_view text) {
-    const std::vector<std::string_view> words = wordsOf(text);
-    for (std::size_t i = 0; i < words.size() && fault.empty(); ++joints) {
-      const std::string_view word = words[i++];
-      std::size_t count = 0;
-      if (std::from_chars(word.begin(), word.end(), count).ptr != word.end() || count > words.size() - i)
-        fault = quote(word) + " is not the number of the channels that follow";
-      for (; count > 0 && fault.empty(); --count) add(words[i++]);
-    }
-    if (!fault.empty()) all.clear();
-  }
-
-  std::vector<Channel> all;
-  std::uint32_t joints = 0;
-  std::string fault;
-
- private:
-  void add(std::string_view word) {
-    const std::string_view kind = word.substr(1);
-    if (word.find_first_of("XYZ") != 0 || (kind != "position" && kind != "rotation" && kind != "scale"))
-      fault = quote(word) + " is no channel";
-    all.push_back({joints,
-                   kind == "position"   ? Kind::position
-                   : kind == "rotation" ? Kind::rotation
-                                        : Kind::other,
-                   static_cast<std::uint8_t>(word[0] - 'X')});
-  }
-};
-
-/// A missing entry means TRUE.
-bool allows(List<bool> entries, std::size_t index) { return index >= entries.size() || entries[index]; }
 
 class Motion {
  public:
@@ -244,122 +187,6 @@ class Motion {
   std::int64_t ticks_ = 0;
   double elapsed_ = 0;
 };
-
-/// Between one motion and one joint of one humanoid.
-struct JointMotion {
-  In<List<Vec4f>> pose;
-  In<std::string> joints;
-  InOut<List<bool>> motionsEnabled;
-  Init<std::string> name;
-  Init<std::int32_t> place, group;
-  Init<Vec3f> rest;
-  Out<Vec3f> translation;
-  Out<Turn> rotation;
-
-  void declare(Ports& port) {
-    port("pose", pose);
-    port("joints", joints);
-    port("motionsEnabled", motionsEnabled);
-    port("name", name);
-    port("place", place);
-    port("group", group);
-    port("rest", rest);
-    port("translation", translation);
-    port("rotation", rotation);
-  }
-
-  void react(Tick& /*tick*/) const {
-    for (const std::string& text : joints.events()) {
-      const std::vector<std::string_view> names = wordsOf(text);
-      const auto found = std::find(names.begin(), names.end(), *name);
-      group.preset(found == names.end() ? -1 : static_cast<std::int32_t>(found - names.begin()));
-    }
-    const List<Vec4f> all = pose.last().value_or(List<Vec4f>());
-    const auto index = static_cast<std::size_t>(*group);
-    if (index >= all.size() / 2 || !allows(*motionsEnabled, static_cast<std::size_t>(*place))) return;
-    const Vec4f& position = all[2 * index];
-    if (const auto axes = static_cast<unsigned>(position.w); axes != 0) {
-      translation.send({(axes & 1U) != 0 ? position.x : (*rest).x, (axes & 2U) != 0 ? position.y : (*rest).y,
-                        (axes & 4U) != 0 ? position.z : (*rest).z});
-    }
-    if (all[2 * index + 1] != Vec4f{}) rotation.send(Turn::computed(all[2 * index + 1]));
-  }
-};
-
-const NodeType& jointMotionType() {
-  static const NodeType made = [] {
-    NodeType type("JointMotion");
-    for (const PortInfo& port : behaviourOf<JointMotion>().ports)
-      type.add({std::string(port.name), port.type, port.access, Value(port.type)});
-    type.attach(behaviourOf<JointMotion>());
-    return type;
-  }();
-  return made;
-}
-
-void connectMotions(Helpers& helpers) {
-  const SceneGraph& graph = helpers.graph;
-  const NodeId humanoid = helpers.node;
-  const Value motions = helpers.value(humanoid, "motions");
-  if (motions.size() == 0) return;
-  NameMap<NodeId> joints;
-  forEachWrittenBelow(graph, helpers.value(humanoid, "skeleton").view<NodeId>(), [&](NodeId node) {
-    if (isStandard(graph.typeOf(node), "HAnimJoint"))
-      joints.emplace(helpers.value(node, "name").as<std::string>(), node);
-  });
-
-  struct Link {
-    NodeId motion, joint;
-    std::int32_t place, group;
-  };
-  std::vector<Link> links;
-  constexpr std::int32_t shared = std::numeric_limits<std::int32_t>::max();
-  const Value allowed = helpers.value(humanoid, "motionsEnabled");
-  for (std::int32_t place = 0; std::cmp_less(place, motions.size()); ++place) {
-    const NodeId motion = graph.standsFor(motions.view<NodeId>()[place]);
-    if (!isStandard(graph.typeOf(motion), "HAnimMotion")) continue;
-    // A humanoid stops the clock of a motion only if it has that to itself.
-    if (helpers.value(motion, "@place").as<std::int32_t>() < 0) {
-      helpers.give(motion, {{"@place", Value::of(place)}, {"@motionsEnabled", allowed}});
-      helpers.route(humanoid, "motionsEnabled", motion, "@motionsEnabled");
-    } else if (helpers.value(motion, "@place").as<std::int32_t>() != shared) {
-      helpers.give(motion, {{"@place", Value::of(shared)}});
-    }
-    const auto names = helpers.value(motion, "joints").as<std::string>();
-    std::int32_t group = 0;
-    for (const std::string_view name : wordsOf(names)) {
-      if (const auto joint = joints.find(name); joint != joints.end()) {
-        links.push_back({motion, joint->second, place, group});
-      } else if (name != "IGNORED") {
-        Spelling spelling(name);
-        for (auto known = joints.begin(); known != joints.end() && helpers.sources().worthSuggesting();
-             ++known)
-          spelling.consider(known->first);
-        helpers.sources().warn(Problem::noBehaviour, graph[motion].place,
-                               fmt::format("{} has no joint named {} for this motion to move{}",
-                                           graph.pathOf(humanoid), quote(name), spelling.hint()));
-      }
-      ++group;
-    }
-    // Events will have to say which joints are meant.
-    for (const auto& [name, joint] :
-         group == 0 ? std::map(joints.begin(), joints.end()) : std::map<std::string, NodeId>())
-      links.push_back({motion, joint, place, -1});
-  }
-
-  helpers.reserve(links.size());
-  for (const auto& [motion, joint, place, group] : links) {
-    const NodeId helper = helpers.add(jointMotionType(), {{"name", helpers.value(joint, "name")},
-                                                          {"rest", helpers.value(joint, "translation")},
-                                                          {"place", Value::of(place)},
-                                                          {"group", Value::of(group)},
-                                                          {"motionsEnabled", allowed}});
-    helpers.route(humanoid, "motionsEnabled", helper, "motionsEnabled");
-    helpers.route(motion, "joints", helper, "joints");
-    helpers.route(motion, "@pose", helper, "pose");
-    for (const char* field : {"translation", "rotation"}) helpers.route(helper, field, joint, field);
-  }
-}
 
 void checkMotion(NodeCheck& motion) {
   const Channels channels(motion.get<std::string>("channels"));

@@ -1,6 +1,6 @@
 // AnimationCurves, and the nodes that pick a transform or a weight out of its list.
+#include <x3flow/detail/reactions.hpp>
 #include <x3flow/nebula.hpp>
-#include <x3flow/ports.hpp>
 
 #include "engine/hierarchy.hpp"
 #include "nodes/helpers.hpp"

@@ -1,5 +1,5 @@
 // The time of a Motion Machine figure. It runs by itself until it is sent one.
-#include <x3flow/ports.hpp>
+#include <x3flow/detail/reactions.hpp>
 
 #include "nodes/standard.hpp"
 

@@ -1,5 +1,5 @@
 // The Animation Behaviour of SEDRIS: a list of frames, and behaviours that each play a range of them.
-#include <x3flow/ports.hpp>
+#include <x3flow/detail/reactions.hpp>
 
 #include "nodes/standard.hpp"
 #include "nodes/timers/ticks.hpp"

@@ -1,15 +1,13 @@
 // Starting, stopping, looping and pausing (8.2.4).
 #pragma once
 
-#include <x3flow/ports.hpp>
+#include <x3flow/detail/reactions.hpp>
 
 #include "nodes/timers/ticks.hpp"
 
 #include <compare>
 
 namespace x3flow {
-
-inline constexpr double never = std::numeric_limits<double>::infinity();
 
 // A cycle of no length is a trigger: it starts in one frame and has ended by the next.
 inline constexpr double shortestCycle = 1e-12;

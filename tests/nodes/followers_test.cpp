@@ -231,5 +231,42 @@ TEST_CASE("an original damper takes a set_tau that its interface declares") {
   CHECK(play.to(2)["D.output_changed"] == Numbers{1 - std::exp(-2)});
 }
 
+TEST_CASE(
+    "dampers on their way are the same after a restore, and after edits that move them to other lanes") {
+  constexpr int count = 40;
+  std::string scene = R"(
+    DEF Clock TimeSensor { loop TRUE }
+    DEF Goal OrientationInterpolator { key [ 0 1 ] keyValue [ 1 0 0 1, 0 1 0 2 ] }
+    ROUTE Clock.fraction_changed TO Goal.set_fraction)";
+  for (int i = 0; i < count; ++i) {
+    scene += fmt::format(
+        " DEF D{0} OrientationDamper {{ order {1} tau 0.{2} }}"
+        " ROUTE Goal.value_changed TO D{0}.set_destination",
+        i, 1 + i / 9, 1 + i % 7);
+  }
+  World plain(sceneOf(scene));
+  World edited(plain.scene());
+  const auto compareOver = [&](int firstFrame, int lastFrame) {
+    for (int frame = firstFrame; frame <= lastFrame; ++frame) {
+      plain.step(frame / 8.0);
+      edited.step(frame / 8.0);
+      for (int i = 3; i < count; ++i) {
+        const std::string name = numbered("D#.value_changed", i);
+        REQUIRE(plain.value(plain.field(name)) == edited.value(edited.field(name)));
+      }
+    }
+  };
+  compareOver(0, 4);
+  const Snapshot saved = edited.snapshot();
+  edited.step(7);
+  edited.restore(saved);
+  compareOver(5, 9);
+  for (int i = 0; i < 3; ++i) edited.removeNode(edited.node(numbered("D#", i)));
+  compareOver(10, 14);
+  edited.addNode("OrientationDamper", "Deep", {{"order", Value::of(5)}});
+  compareOver(15, 19);
+  CHECK(edited.get(edited.field<bool>("D39.isActive")));
+}
+
 }  // namespace
 }  // namespace x3flow::test

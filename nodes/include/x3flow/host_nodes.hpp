@@ -8,7 +8,7 @@
 // Each node starts as a copy of the one given. Its members are its state, which snapshots copy.
 #pragma once
 
-#include <x3flow/ports.hpp>
+#include <x3flow/detail/reactions.hpp>
 #include <x3flow/world.hpp>
 
 namespace x3flow {

@@ -11,6 +11,8 @@
 
 namespace x3flow {
 
+inline constexpr double never = std::numeric_limits<double>::infinity();
+
 /// A set of small integers: a bit for each, and a summary bit for each word of those.
 class DirtySet {
  public:
@@ -97,8 +99,6 @@ class Alarms {
   }
 
  private:
-  static constexpr double never = std::numeric_limits<double>::infinity();
-
   void dropSuperseded() {
     std::erase_if(heap_, [&](const auto& alarm) { return times_[alarm.second] != alarm.first; });
     std::make_heap(heap_.begin(), heap_.end(), std::greater());

@@ -91,6 +91,10 @@ class Cascade {
   void accept(const Link& event, const Column& column);
   /// The events of one of a job's lanes, in order. Valid until the next call.
   List<const Link*> eventsOf(const Job& job, std::uint32_t lane);
+  /// By lane: where the events of its streamed port lie.
+  [[nodiscard]] const Cell* streamedSourcesOf(const Job& job) const {
+    return &program_.streamCells[std::size_t{job.unit} * blockLanes];
+  }
   void keepAwake(std::uint32_t unit, LaneMask lanes) {
     if (state_.awake[unit] == 0) state_.awakeUnits.push_back(unit);
     state_.awake[unit] |= lanes;
