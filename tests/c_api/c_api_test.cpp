@@ -178,7 +178,7 @@ TEST_CASE("a resolver serves every URL, also those of an Inline that loads later
 }
 
 TEST_CASE("an image must have as many pixels as its width times its height") {
-  const Hosted host("DEF P PixelTexture { } DEF S Script { inputOutput MFImage images }");
+  const Hosted host("DEF P PixelTexture { } DEF S Script { inputOutput MFImage images [ ] }");
   const auto sends = [&](const char* name, const std::vector<std::int32_t>& numbers) {
     return x3flow_send(host.world.get(), host[name], X3FLOW_INT32, numbers.data(), numbers.size());
   };

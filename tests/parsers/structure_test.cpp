@@ -282,7 +282,7 @@ TEST_CASE("each of a thousand fields has the last value given, or else its defau
   for (const int i : {1, 2, 499, 500, 999, 1000}) {
     CHECK(play.text(numbered("W/S.b#", i)) == numbered(i % 2 == 0 ? "-#" : "#", i));
     CHECK(play.text(numbered("W.n#", i)) ==
-          numbered(i % 2 == 0 ? "[USE Given#, USE Given#]" : "[USE W/Own#]", i));
+          numbered(i % 2 == 0 ? "[USE Given# USE Given#]" : "[USE W/Own#]", i));
   }
   CHECK(play.to(1).text("W.a7") == "70");
 }
