@@ -36,15 +36,17 @@ class ValueIndex {
     return at < values.size() && values[at].field == field ? std::optional(at - first) : std::nullopt;
   }
 
-  /// Replaces the field's value, or else appends it.
-  void set(std::vector<FieldValue>& values, std::size_t first, FieldValue value) {
-    if (const std::optional<std::size_t> earlier = find(values, first, value.field)) {
-      values[first + *earlier] = std::move(value);
-      return;
-    }
-    if (value.field >= positions_.size()) positions_.resize(value.field + std::size_t{1});
+  /// For a field that has no value yet.
+  void add(std::vector<FieldValue>& values, std::size_t first, FieldValue&& value) {
+    if (value.field >= positions_.size()) [[unlikely]]
+      positions_.resize(value.field + std::size_t{1});
     positions_[value.field] = static_cast<FieldIndex>(values.size() - first);
     values.push_back(std::move(value));
+  }
+  void set(std::vector<FieldValue>& values, std::size_t first, FieldValue&& value) {
+    const std::optional<std::size_t> earlier = find(values, first, value.field);
+    if (!earlier) return add(values, first, std::move(value));
+    values[first + *earlier] = std::move(value);
   }
 
  private:

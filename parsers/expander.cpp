@@ -147,7 +147,7 @@ std::vector<std::uint32_t> Expander::copyNodes(const Frame& frame, NodeId owner)
     node.scope = frame.scope;
     node.firstValue = static_cast<std::uint32_t>(values.size());
     for (const FieldValue& value : own)
-      gathered_.set(values, node.firstValue, {value.field, value.place, frame.global(value.value)});
+      gathered_.add(values, node.firstValue, {value.field, value.place, frame.global(value.value)});
 
     for (; connection != body.connections.end() && indexOf(connection->inner.node) == index; ++connection) {
       const FieldRef outer{owner, connection->outer};
@@ -164,7 +164,7 @@ std::vector<std::uint32_t> Expander::copyNodes(const Frame& frame, NodeId owner)
                                             ? List<FieldValue>(expansion->prototype->defaults)
                                             : List<FieldValue>()) {
         if (!gathered_.find(values, node.firstValue, fallback.field))
-          gathered_.set(values, node.firstValue, fallback);
+          gathered_.add(values, node.firstValue, FieldValue(fallback));
       }
       ++expansion;
     }
