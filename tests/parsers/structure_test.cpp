@@ -270,11 +270,13 @@ TEST_CASE("a shader's field without an accessType takes events") {
 }
 
 TEST_CASE("each of a thousand fields has the last value given, or else its default") {
-  std::string interface, script, given;
+  std::string interface;
+  std::string script;
+  std::string given;
   for (int i = 1; i <= 1000; ++i) {
     interface += numbered(" inputOutput SFInt32 a# # inputOutput MFNode n# DEF Own# Group { }", i);
     script += numbered(" inputOutput SFInt32 b# IS a#", 1001 - i);
-    if (i % 2 == 0) given = numbered(" a# 0 n# [ DEF Given# Group { } USE Given# ] a# -#", i) + given;
+    if (i % 2 == 0) given.insert(0, numbered(" a# 0 n# [ DEF Given# Group { } USE Given# ] a# -#", i));
   }
   Player play(
       "PROTO Wide [" + interface + " ] { DEF S Script {" + script + " } } DEF W Wide {" + given + " }",
