@@ -302,10 +302,11 @@ TEST_CASE("a transform sensor sees in the same frame where a billboard below its
   Player play(R"(
     DEF Sign Transform { children Billboard {
       children Transform { translation 0 0 2 children Shape { geometry Box { } } } } }
-    DEF S TransformSensor { size 20 20 20 targetObject USE Sign })",
+    Billboard { children DEF S TransformSensor { size 20 20 20 targetObject USE Sign } })",
               "1 viewer 10 0 0");
   CHECK(play.to(0.875)["S.position_changed"] == Numbers{0, 0, 2});
-  CHECK(play.to(1)["S.position_changed"] == Numbers{2, 0, 0});
+  // The two turn together.
+  CHECK(play.to(1)["S.position_changed"] == Numbers{0, 0, 2});
 }
 
 }  // namespace
