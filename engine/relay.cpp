@@ -11,7 +11,7 @@ class Relay final : public StatelessKernel<Relay> {
   void run(Cascade& cascade, List<Job> jobs) override {
     for (const Job& job : jobs) {
       const std::uint32_t firstLane = job.block * blockLanes;
-      const Cell* sources = &cascade.program().streamCells[std::size_t{job.unit} * blockLanes];
+      const Cell* sources = cascade.streamedSourcesOf(job);
       // Only an event that edits a list builds on the one before.
       const LaneMask inTurn = isList(column_.type) ? job.addressed : job.addressed & job.streamed;
       forEachLane((job.streamed | job.addressed) & ~inTurn, [&](std::uint32_t lane) {

@@ -76,8 +76,7 @@ void Builder::beginInterface(std::string_view name, std::size_t offset) {
   scope.body->version = document_.bodies.front().version;
   scope.prototype = &prototype;
   scope.inInterface = true;
-  open_.push_back(
-      {NodeId::null, prototype.type.get(), prototype.type.get(), values_.size(), children_.size()});
+  open({NodeId::null, prototype.type.get(), prototype.type.get(), values_.size(), children_.size()});
 }
 
 void Builder::beginBody() {
@@ -236,7 +235,7 @@ void Builder::closeScope() {
       warn(Problem::unknownName, offset, fmt::format("EXPORT {}: {}", name, whyNoNode(name)));
   }
   std::stable_sort(body().connections.begin(), body().connections.end(),
-                   [](const Connection& a, const Connection& b) { return a.inner.node < b.inner.node; });
+                   [](const IsStatement& a, const IsStatement& b) { return a.inner.node < b.inner.node; });
   for (const auto& [node, prototype] : body().expansions) {
     const bool leadsToInline =
         prototype == nullptr || (prototype->body != nullptr && prototype->body->passesToInline);

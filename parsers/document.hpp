@@ -12,7 +12,7 @@ struct Body;
 struct Prototype;
 
 /// `inner IS outer`
-struct Connection {
+struct IsStatement {
   FieldRef inner;
   FieldIndex outer = 0;
   Place place;
@@ -59,11 +59,15 @@ struct Body {
     return found == names->nodes.end() ? NodeId::null : NodeId{found->second};
   }
 
-  [[nodiscard]] List<Connection> connectionsOf(NodeId node) const {
+  [[nodiscard]] List<FieldValue> valuesOf(const Node& node) const {
+    return List<FieldValue>(values).subspan(node.firstValue, node.valueCount);
+  }
+
+  [[nodiscard]] List<IsStatement> connectionsOf(NodeId node) const {
     const auto first = std::partition_point(connections.begin(), connections.end(),
-                                            [&](const Connection& it) { return it.inner.node < node; });
+                                            [&](const IsStatement& it) { return it.inner.node < node; });
     return {first, std::find_if(first, connections.end(),
-                                [&](const Connection& it) { return it.inner.node != node; })};
+                                [&](const IsStatement& it) { return it.inner.node != node; })};
   }
 
   std::vector<Node> nodes;
@@ -73,7 +77,7 @@ struct Body {
   std::vector<Route> routes;
   std::vector<ImportedRoute> importedRoutes;
   /// By inner node.
-  std::vector<Connection> connections;
+  std::vector<IsStatement> connections;
   /// By node.
   std::vector<Expansion> expansions;
   std::vector<Import> imports;

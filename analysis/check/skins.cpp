@@ -2,6 +2,7 @@
 #include "analysis/check/findings.hpp"
 #include "engine/hierarchy.hpp"
 #include "nodes/hanim/deformer.hpp"
+#include "nodes/hanim/skinning.hpp"
 
 #include <fmt/core.h>
 
@@ -35,18 +36,16 @@ void lookAtHumanoid(Findings& findings, NodeId humanoid) {
   forEachWrittenBelow(graph, findings.get<List<NodeId>>(humanoid, "skeleton"), [&](NodeId joint) {
     if (!isStandard(graph.typeOf(joint), "HAnimJoint")) return;
     compareCounts(findings, joint, "skinCoordIndex", "skinCoordWeight");
-    const auto vertices = findings.get<List<std::int32_t>>(joint, "skinCoordIndex");
-    const auto weights = findings.get<List<float>>(joint, "skinCoordWeight");
-    hasWeights |= !vertices.empty();
-    for (std::size_t i = 0; i < vertices.size() && !weights.empty(); ++i) {
-      const float weight = weights[std::min(i, weights.size() - 1)];
-      if (static_cast<std::size_t>(vertices[i]) < sums.size()) sums[vertices[i]] += weight;
+    const Influence influence{findings.get<List<std::int32_t>>(joint, "skinCoordIndex"), findings.get<List<float>>(joint, "skinCoordWeight")};
+    hasWeights |= !influence.vertices.empty();
+    influence.forEach([&](std::size_t vertex, float weight) {
+      if (vertex < sums.size()) sums[vertex] += weight;
       if (weight >= 0 || findings.has(Problem::skinWeights, placeOf(findings, joint, "skinCoordWeight")))
-        continue;
+        return;
       findings.add(Problem::skinWeights, true, placeOf(findings, joint, "skinCoordWeight"),
                    fmt::format("{} has the negative weight {}", findings.wiring.describe(joint), weight),
                    "write weights from 0 to 1");
-    }
+    });
   });
   if (!hasWeights) return;
   const std::string name = findings.wiring.describe(humanoid);

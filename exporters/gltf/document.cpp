@@ -2,7 +2,6 @@
 
 #include <x3flow/diagnostic.hpp>
 
-#include <boost/locale/utf.hpp>
 #include <glm/common.hpp>
 
 #include <sstream>
@@ -52,21 +51,6 @@ float floatTimeOf(double time) {
 }
 
 }  // namespace
-
-std::string toName(std::string_view text) {
-  namespace utf = boost::locale::utf;
-  std::string name;
-  for (const char *at = text.data(), *end = at + text.size(); at != end;) {
-    const char* start = at;
-    utf::code_point letter = utf::utf_traits<char>::decode(at, end);
-    if (letter == utf::illegal || letter == utf::incomplete) {
-      letter = static_cast<unsigned char>(*start);
-      at = start + 1;
-    }
-    utf::utf_traits<char>::encode(letter, std::back_inserter(name));
-  }
-  return name;
-}
 
 std::vector<double> Document::Output::of(const glm::vec4& value) const {
   const std::array numbers{of(value, 0), of(value, 1), of(value, 2), of(value, 3)};

@@ -14,9 +14,6 @@ int append(std::vector<T>& list, T element) {
   return static_cast<int>(list.size() - 1);
 }
 
-/// As UTF-8, which JSON demands. Other bytes are taken for Latin-1.
-std::string toName(std::string_view text);
-
 /// The functions that add data return an accessor. They throw Error for what glTF cannot hold.
 class Document {
  public:

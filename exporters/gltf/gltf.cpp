@@ -1,5 +1,6 @@
 // Records the run, and then writes a node for each path, with the skins that need those nodes.
 #include "exporters/gltf/gltf.hpp"
+#include "parsers/text.hpp"
 
 #include "exporters/gltf/length.hpp"
 #include "exporters/gltf/nodes.hpp"
@@ -133,7 +134,7 @@ class TreeWriter {
     const std::string name = recording_.nameOf(context.humanoid);
     std::map<float, std::uint32_t> limbsByScale{{1, isApart ? addLimbs(rig, root) : context.limbs}};
     tinygltf::Skin skin;
-    skin.name = toName(name);
+    skin.name = asUtf8(name);
     std::vector<Matrix4f> bindings;
     for (const Rig::Bone& bone : rig.bones) {
       const auto [limbs, isNewScale] = limbsByScale.try_emplace(bone.scale);

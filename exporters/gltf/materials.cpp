@@ -1,4 +1,5 @@
 #include "exporters/gltf/materials.hpp"
+#include "parsers/text.hpp"
 
 #include <fmt/core.h>
 #include <glm/gtc/color_space.hpp>
@@ -70,7 +71,7 @@ tinygltf::Material Materials::make(NodeId node, const Use& use) {
   if (use.isTranslucent) material.alphaMode = "BLEND";
   if (node == NodeId::null) return material;
 
-  material.name = toName(recording_.graphOf(node).nameOf(node));
+  material.name = asUtf8(recording_.graphOf(node).nameOf(node));
   // A PhysicalMaterial is glTF's own, and linear already.
   const bool isPhysical = recording_.is(node, "PhysicalMaterial");
   const auto convert = isPhysical ? clamped : toLinear;

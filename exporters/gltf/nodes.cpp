@@ -1,4 +1,5 @@
 #include "exporters/gltf/nodes.hpp"
+#include "parsers/text.hpp"
 
 namespace x3flow::gltf {
 namespace {
@@ -19,7 +20,7 @@ bool isAlways(const Curve& curve, const glm::vec4& value) { return !curve.moves(
 int Nodes::add(const Anchor& parent, const std::string& name) {
   const int index = append(model_.nodes, {});
   // It also keeps tinygltf from writing a node without properties as null.
-  model_.nodes.back().name = toName(name);
+  model_.nodes.back().name = asUtf8(name);
   if (parent.offset != zero) model_.nodes.back().translation = Document::Output().of(parent.offset);
   (parent.node < 0 ? model_.scenes[0].nodes : model_.nodes[parent.node].children).push_back(index);
   return index;
@@ -96,7 +97,7 @@ void Nodes::addCamera(NodeId viewpoint, const std::string& name, const Anchor& p
   translate(node, track(viewpoint, "position"), parent.offset);
   rotate(node, track(viewpoint, "orientation"));
   tinygltf::Camera camera;
-  camera.name = toName(recording_.get<std::string>(viewpoint, "description"));
+  camera.name = asUtf8(recording_.get<std::string>(viewpoint, "description"));
   camera.type = "perspective";
   tinygltf::PerspectiveCamera& lens = camera.perspective;
   const auto nearest = recording_.get<float>(viewpoint, "nearDistance");

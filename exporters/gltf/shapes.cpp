@@ -1,4 +1,5 @@
 #include "exporters/gltf/shapes.hpp"
+#include "parsers/text.hpp"
 
 #include "nodes/math.hpp"
 
@@ -62,7 +63,7 @@ Shapes::Written Shapes::write(NodeId shape, NodeId humanoid, NodeId segment) {
   const auto [index, isNewMesh] = meshes_.try_emplace({&geometry, material}, document_.model.meshes.size());
   if (isNewMesh) {
     tinygltf::Mesh& mesh = document_.model.meshes.emplace_back();
-    mesh.name = toName(recording_.graphOf(node).nameOf(node));
+    mesh.name = asUtf8(recording_.graphOf(node).nameOf(node));
     mesh.primitives.emplace_back(geometry.primitive).material = material;
     mesh.weights = geometry.firstWeights;
     if (!mesh.weights.empty())
@@ -212,7 +213,7 @@ void Shapes::addTargets(std::vector<Target> targets, Mesh& mesh, Geometry& geome
     std::map<std::string, int>& attributes = geometry.primitive.targets.emplace_back();
     attributes["POSITION"] = document_.addOffsets(target.points, mesh.vertices.size());
     if (turnsNormals) attributes["NORMAL"] = document_.addOffsets(target.normals, mesh.vertices.size());
-    geometry.targetNames.emplace_back(toName(target.name));
+    geometry.targetNames.emplace_back(asUtf8(target.name));
     geometry.firstWeights.push_back(target.weight.first().x);
     weights.push_back(std::move(target.weight));
   }

@@ -109,7 +109,7 @@ bool Conversion::needsConverting(const Document& document) {
       if (needs) return true;
       needs = !document.hasStandIns && isOwnNode(*node.type);
       if (!isStandard(*node.type, "Inline")) continue;
-      for (const FieldValue& it : List<FieldValue>(body.values).subspan(node.firstValue, node.valueCount)) {
+      for (const FieldValue& it : body.valuesOf(node)) {
         const Document* inner = it.field == node.type->indexOf("url") ? find(it.value, it.place) : nullptr;
         if (inner != nullptr && needsConverting(*inner)) needs = true;
       }

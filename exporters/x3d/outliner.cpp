@@ -207,7 +207,7 @@ class Outliner {
         item.settings.push_back({field.name, field.initial, {}, field.access});
     }
     for (const FieldValue& written :
-         List<FieldValue>(frame.body.values).subspan(node.firstValue, node.valueCount))
+         frame.body.valuesOf(node))
       fill(settingOf(item, written.field), written, frame.items, targetIn(frame, index, written.field));
     drawLinks(frame, index);
     if (item.declaration == nullptr && type.name == "HAnimHumanoid" &&
@@ -220,14 +220,14 @@ class Outliner {
 
   void drawLinks(Frame& frame, std::uint32_t index) {
     Item& item = *frame.items[index];
-    const List<Connection> connections = frame.body.connectionsOf(NodeId{index});
+    const List<IsStatement> connections = frame.body.connectionsOf(NodeId{index});
     const bool hasStandardFields = item.declaration == nullptr && !item.type->isExtensible;
-    for (const Connection& connection : connections) {
+    for (const IsStatement& connection : connections) {
       const FieldInfo& outer = frame.interface->fields[connection.outer];
       const Access access = item.type->fields[connection.inner.field].access;
       std::string inner = spelling(item, connection.inner.field, outer.access);
       // One name with two IS is undefined (4.4.4.3), but a field's input and output have names of their own.
-      const auto isSameField = [&](const Connection& it) { return it.inner == connection.inner; };
+      const auto isSameField = [&](const IsStatement& it) { return it.inner == connection.inner; };
       if (hasStandardFields && access == Access::inputOutput && !isAuthored(outer.access) &&
           std::count_if(connections.begin(), connections.end(), isSameField) > 1)
         inner = fmt::format(fmt::runtime(outer.access == Access::inputOnly ? "set_{}" : "{}_changed"), inner);
@@ -244,7 +244,7 @@ class Outliner {
     item.type = standardNodes().find("Group");
     const Node& source = frame.body.nodes[indexOf(import.inlineNode)];
     for (const FieldValue& it :
-         List<FieldValue>(frame.body.values).subspan(source.firstValue, source.valueCount)) {
+         frame.body.valuesOf(source)) {
       const Document* inner =
           it.field == source.type->indexOf("url") ? conversion_.find(it.value, it.place) : nullptr;
       if (inner == nullptr) continue;

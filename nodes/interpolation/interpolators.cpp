@@ -14,9 +14,7 @@ class LineCurve final : public KeyedCurve<T> {
 
   [[nodiscard]] double fit(Interval interval, std::span<float> terms) const override {
     const List<T> values = *this->keyValue;
-    std::memcpy(terms.data(), &valueAt(values, interval.from), sizeof(T));
-    std::memcpy(&terms[width], &valueAt(values, interval.to), sizeof(T));
-    return 1;
+    return Curve::keep(std::array{valueAt(values, interval.from), valueAt(values, interval.to)}, terms);
   }
 };
 
@@ -52,9 +50,7 @@ class ColorCurve final : public KeyedCurve<Color> {
     if (from.y == 0) from.x = to.x;
     if (to.y == 0) to.x = from.x;
     if (std::abs(to.x - from.x) > 3) (to.x < from.x ? to.x : from.x) += 6;
-    std::memcpy(terms.data(), &from, sizeof from);
-    std::memcpy(&terms[3], &to, sizeof to);
-    return 1;
+    return keep(std::array{from, to}, terms);
   }
 
   void send(List<float> terms, float u) const override {
@@ -84,17 +80,18 @@ class ColorCurve final : public KeyedCurve<Color> {
 template <class T>
 class ListCurve : public KeyedCurve<T, List<T>> {
  public:
-  static constexpr Curve::Form form{2};
+  /// It reads its values when it sends, so its terms only name the keys.
+  static constexpr Curve::Form form{sizeof(Interval) / sizeof(float)};
 
   void preset() const override {
     if (!isEmpty()) this->value_changed.preset(listAt(0));
   }
   [[nodiscard]] bool isEmpty() const override { return length() == 0; }
   [[nodiscard]] double fit(Interval interval, std::span<float> terms) const override {
-    return Curve::keepInterval(interval, terms);
+    return Curve::keep(interval, terms);
   }
   void send(List<float> terms, float u) const override {
-    const Interval interval = Curve::keptInterval(terms);
+    const auto interval = Curve::kept<Interval>(terms);
     blend(listAt(interval.from), listAt(interval.to), u, this->value_changed.overwrite(length()));
     this->value_changed.publish();
   }

@@ -36,13 +36,11 @@ class SplineCurve final : public KeyedCurve<T> {
     const Terms fitted{fromVector<T>(point(interval.from)), fromVector<T>(point(interval.to)),
                        fromVector<T>(tangent(interval.from, true)),
                        fromVector<T>(tangent(interval.to, false))};
-    std::memcpy(terms.data(), &fitted, sizeof fitted);
-    return 1;
+    return Curve::keep(fitted, terms);
   }
 
   void send(List<float> terms, float progress) const override {
-    Terms t;
-    std::memcpy(static_cast<void*>(&t), terms.data(), sizeof t);
+    const auto t = Curve::kept<Terms>(terms);
     const double u = progress;
     const double arrival = u * u * (3 - 2 * u);
     this->value_changed.send(fromVector<T>((1 - arrival) * toVector(t[0]) + arrival * toVector(t[1]) +
@@ -113,13 +111,11 @@ class SquadCurve final : public KeyedCurve<Rotation, Turn> {
   [[nodiscard]] double fit(Interval interval, std::span<float> terms) const override {
     const Terms fitted{Arc(orientation(interval.from), orientation(interval.to)),
                        Arc(control(interval.from), control(interval.to))};
-    std::memcpy(terms.data(), &fitted, sizeof fitted);
-    return 1;
+    return Curve::keep(fitted, terms);
   }
 
   void send(List<float> terms, float progress) const override {
-    Terms t;
-    std::memcpy(static_cast<void*>(&t), terms.data(), sizeof t);
+    const auto t = Curve::kept<Terms>(terms);
     const double u = progress;
     value_changed.send(toTurn(Arc(t[0].at(u), t[1].at(u)).at(2 * u * (1 - u))));
   }

@@ -101,6 +101,10 @@ class Cascade {
     }
     return last->from;
   }
+  /// By lane: where the events of its streamed port lie.
+  [[nodiscard]] const Cell* streamedSourcesOf(const Job& job) const {
+    return &program_.streamCells[std::size_t{job.unit} * blockLanes];
+  }
   void keepAwake(std::uint32_t unit, LaneMask lanes) {
     if (state_.awake[unit] == 0) state_.awakeUnits.push_back(unit);
     state_.awake[unit] |= lanes;
