@@ -36,7 +36,8 @@ void lookAtHumanoid(Findings& findings, NodeId humanoid) {
   forEachWrittenBelow(graph, findings.get<List<NodeId>>(humanoid, "skeleton"), [&](NodeId joint) {
     if (!isStandard(graph.typeOf(joint), "HAnimJoint")) return;
     compareCounts(findings, joint, "skinCoordIndex", "skinCoordWeight");
-    const Influence influence{findings.get<List<std::int32_t>>(joint, "skinCoordIndex"), findings.get<List<float>>(joint, "skinCoordWeight")};
+    const Influence influence{findings.get<List<std::int32_t>>(joint, "skinCoordIndex"),
+                              findings.get<List<float>>(joint, "skinCoordWeight")};
     hasWeights |= !influence.vertices.empty();
     influence.forEach([&](std::size_t vertex, float weight) {
       if (vertex < sums.size()) sums[vertex] += weight;

@@ -1,11 +1,11 @@
 // Records the run, and then writes a node for each path, with the skins that need those nodes.
 #include "exporters/gltf/gltf.hpp"
-#include "parsers/text.hpp"
 
 #include "exporters/gltf/length.hpp"
 #include "exporters/gltf/nodes.hpp"
 #include "exporters/gltf/outline.hpp"
 #include "exporters/gltf/shapes.hpp"
+#include "parsers/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,5 @@
 #include "exporters/gltf/materials.hpp"
+
 #include "parsers/text.hpp"
 
 #include <fmt/core.h>

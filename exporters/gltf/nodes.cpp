@@ -1,4 +1,5 @@
 #include "exporters/gltf/nodes.hpp"
+
 #include "parsers/text.hpp"
 
 namespace x3flow::gltf {

@@ -1,7 +1,7 @@
 #include "exporters/gltf/shapes.hpp"
-#include "parsers/text.hpp"
 
 #include "nodes/math.hpp"
+#include "parsers/text.hpp"
 
 #include <fmt/core.h>
 

@@ -206,8 +206,7 @@ class Outliner {
       for (const FieldInfo& field : List<FieldInfo>(type.fields).subspan(standardFieldCount(type)))
         item.settings.push_back({field.name, field.initial, {}, field.access});
     }
-    for (const FieldValue& written :
-         frame.body.valuesOf(node))
+    for (const FieldValue& written : frame.body.valuesOf(node))
       fill(settingOf(item, written.field), written, frame.items, targetIn(frame, index, written.field));
     drawLinks(frame, index);
     if (item.declaration == nullptr && type.name == "HAnimHumanoid" &&
@@ -243,8 +242,7 @@ class Outliner {
     // XML spells a USE with its node's type.
     item.type = standardNodes().find("Group");
     const Node& source = frame.body.nodes[indexOf(import.inlineNode)];
-    for (const FieldValue& it :
-         frame.body.valuesOf(source)) {
+    for (const FieldValue& it : frame.body.valuesOf(source)) {
       const Document* inner =
           it.field == source.type->indexOf("url") ? conversion_.find(it.value, it.place) : nullptr;
       if (inner == nullptr) continue;
