@@ -40,8 +40,7 @@ std::shared_ptr<const ChangeFeed::Table> makeTable(const Program& program) {
 bool ChangeFeed::prepare(const Run& run, std::uint64_t era) {
   if (era == era_) return true;
   const Program& program = run.cascade.program();
-  const auto old =
-      std::exchange(table_, program.cached<Table>({NodeId::null, 1}, [&] { return makeTable(program); }));
+  const auto old = std::exchange(table_, program.cached<Table>({}, [&] { return makeTable(program); }));
   if (old && old != table_) {
     for (const FieldRef field : old->fields) known_.insert(field.key());
   }

@@ -101,6 +101,18 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("a skin's tables and those of changes() are shared apart, whichever is asked for first") {
+  for (const bool skinFirst : {false, true}) {
+    Player play(R"(DEF Man HAnimHumanoid { skinCoord Coordinate { point 1 0 0 }
+      skeleton DEF J HAnimJoint { skinCoordIndex 0 skinCoordWeight 1 } })",
+                "1 J.translation 0 2 0");
+    if (skinFirst) CHECK(play["Man.@skin"] == Numbers{1, 0, 0});
+    play.world.changes();
+    CHECK(play.to(1)["Man.@skin"] == Numbers{1, 2, 0});
+    CHECK(play.world.changes().size() == 1);
+  }
+}
+
 TEST_CASE("indices outside the skin are warned of and ignored") {
   const Scene scene = sceneOf(R"(DEF Man HAnimHumanoid { skinCoord Coordinate { point 1 0 0 }
     skeleton DEF J HAnimJoint { translation 1 0 0 skinCoordIndex [ -1 0 99 ] skinCoordWeight [ 1 1 1 ]

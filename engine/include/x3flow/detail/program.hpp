@@ -6,7 +6,9 @@
 #include <x3flow/detail/scene_graph.hpp>
 #include <x3flow/detail/store.hpp>
 
+#include <map>
 #include <mutex>
+#include <typeindex>
 
 namespace x3flow {
 
@@ -162,11 +164,12 @@ struct Program {
     return units[families[address.family].lanes[address.lane].vertex / blockLanes].batch;
   }
 
-  /// Something costly that all worlds can share, made by the first that asks for it.
+  /// Something costly that all worlds can share, made by the first that asks for it. There is one T for each
+  /// key.
   template <class T, class Make>
   std::shared_ptr<const T> cached(FieldRef key, Make&& make) const {
     const std::scoped_lock lock(cacheMutex_);
-    std::shared_ptr<const void>& entry = cache_[key.key()];
+    std::shared_ptr<const void>& entry = cache_[{typeid(T), key.key()}];
     if (!entry) entry = make();
     return std::static_pointer_cast<const T>(entry);
   }
@@ -218,7 +221,7 @@ struct Program {
 
  private:
   mutable std::mutex cacheMutex_;
-  mutable std::unordered_map<std::uint64_t, std::shared_ptr<const void>> cache_;
+  mutable std::map<std::pair<std::type_index, std::uint64_t>, std::shared_ptr<const void>> cache_;
 };
 
 }  // namespace x3flow
