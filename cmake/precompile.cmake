@@ -1,4 +1,4 @@
-# x3flow_precompile(TARGET [HEADER...]): parsing these headers is a third of a clean build.
+# x3flow_precompile(TARGET [HEADER...]): nearly every source file would parse these headers again.
 function(x3flow_precompile target)
   if(PROJECT_IS_TOP_LEVEL)
     target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <filesystem> <functional> <map> <memory_resource> <mutex>

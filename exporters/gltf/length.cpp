@@ -1,5 +1,7 @@
 #include "exporters/gltf/length.hpp"
 
+#include "nodes/hanim/channels.hpp"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -34,8 +36,7 @@ std::optional<Play> playOfMotion(const Fields& fields, NodeId node) {
   const double increment = number("frameIncrement");
   if (!fields.get<bool>(node, "enabled") || increment == 0) return std::nullopt;
   const double first = std::max(number("startFrame"), 0);
-  const double last = number("endFrame") > 0 ? std::min(number("endFrame"), number("frameCount") - 1)
-                                             : number("frameCount") - 1;
+  const double last = endOfMotion(number("endFrame"), number("frameCount") - 1);
   const double pace = fields.get<double>(node, "frameDuration") / std::abs(increment);
   if (fields.get<bool>(node, "loop")) return Play{true, (last - first + 1) * pace};
   return Play{false, (increment > 0 ? last - number("frameIndex") : number("frameIndex") - first) * pace};

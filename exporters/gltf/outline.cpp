@@ -100,8 +100,7 @@ std::vector<Outline::Path> Outline::childrenOf(NodeId node) {
   if (recording_.is(node, "Inline")) {
     appendShown(recording_.contents(node), children);
   } else if (choosesChild(recording_.typeOf(node))) {
-    appendShown(choicesOf(node, recording_.is(node, "Switch") ? "whichChoice" : "whichChoice_changed"),
-                children);
+    appendShown(choicesOf(node), children);
   } else {
     for (const std::string_view field : shownFieldsOf(recording_.typeOf(node)))
       appendShown(recording_.steps(node, field), children, field == "skin");
@@ -109,7 +108,7 @@ std::vector<Outline::Path> Outline::childrenOf(NodeId node) {
   return children;
 }
 
-std::vector<Recording::Step> Outline::choicesOf(NodeId node, std::string_view field) {
+std::vector<Recording::Step> Outline::choicesOf(NodeId node) {
   // The viewer of the file may come closer than the run's did.
   const bool isLod = recording_.is(node, "LOD");
   const Steps lists = recording_.steps(node, "children");
@@ -117,13 +116,15 @@ std::vector<Recording::Step> Outline::choicesOf(NodeId node, std::string_view fi
   std::unordered_set<NodeId> unchosen;
   for (const Recording::Step& list : lists)
     unchosen.insert(list.value.view<NodeId>().begin(), list.value.view<NodeId>().end());
-  forEachChange(lists, isLod ? Steps{{0, Value::of(0)}} : recording_.steps(node, field),
-                [&](Frame frame, const Value& list, const Value& choice) {
-                  const auto index = static_cast<std::size_t>(choice.as<std::int32_t>());
-                  const NodeId child = index < list.size() ? list.view<NodeId>()[index] : NodeId::null;
-                  unchosen.erase(child);
-                  chosen.push_back({frame, Value::of(child)});
-                });
+  forEachChange(
+      lists,
+      isLod ? Steps{{0, Value::of(0)}} : recording_.steps(node, choiceFieldOf(recording_.typeOf(node))),
+      [&](Frame frame, const Value& list, const Value& choice) {
+        const auto index = static_cast<std::size_t>(choice.as<std::int32_t>());
+        const NodeId child = index < list.size() ? list.view<NodeId>()[index] : NodeId::null;
+        unchosen.erase(child);
+        chosen.push_back({frame, Value::of(child)});
+      });
   if (!unchosen.empty()) {
     recording_.warn(node,
                     fmt::format("{}: {} of its children {} left out",

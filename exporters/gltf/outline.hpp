@@ -38,7 +38,7 @@ class Outline {
   };
 
   std::vector<Path> childrenOf(NodeId node);
-  std::vector<Recording::Step> choicesOf(NodeId node, std::string_view field);
+  std::vector<Recording::Step> choicesOf(NodeId node);
   /// Whether a child is written. Names what is lost of it.
   bool admits(NodeId node, bool takesGeometry);
   void appendShown(const std::vector<Recording::Step>& lists, std::vector<Path>& paths,

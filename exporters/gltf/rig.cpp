@@ -1,5 +1,6 @@
 #include "exporters/gltf/rig.hpp"
 
+#include "nodes/hanim/skinning.hpp"
 #include "nodes/math.hpp"
 
 namespace x3flow::gltf {
@@ -91,13 +92,12 @@ void Rig::findCorrected(Run& run) {
   std::map<std::uint32_t, std::vector<Push>> pushes;
   for (std::uint32_t displacer = 0; displacer < displacers.size(); ++displacer) {
     const auto joint = static_cast<std::uint32_t>(joints[displacer]);
-    const auto points = fields.get<List<std::int32_t>>(displacers[displacer], "coordIndex");
-    const auto steps = fields.get<List<Vec3f>>(displacers[displacer], "displacements");
-    for (std::size_t i = 0; i < std::min(points.size(), steps.size()); ++i) {
-      const auto point = static_cast<std::uint32_t>(points[i]);
+    const Displacement moves{fields.get<List<std::int32_t>>(displacers[displacer], "coordIndex"),
+                             fields.get<List<Vec3f>>(displacers[displacer], "displacements")};
+    moves.forEach([&](std::uint32_t point, const Vec3f& step) {
       if (point < rest.size() && (influences_[point].size() > 1 || influences_[point][0].bone != joint))
-        pushes[point].push_back({displacer, joint, steps[i]});
-    }
+        pushes[point].push_back({displacer, joint, step});
+    });
   }
   std::vector<Vec3f> points;
   for (auto& [point, own] : pushes) {

@@ -1,5 +1,6 @@
 #include "exporters/gltf/shapes.hpp"
 
+#include "nodes/hanim/skinning.hpp"
 #include "nodes/math.hpp"
 #include "parsers/text.hpp"
 
@@ -172,10 +173,10 @@ const Shapes::Displacements& Shapes::displacementsOf(NodeId deformer) {
     }
   }
   for (std::size_t displacer = 0; displacer < all.displacers.size(); ++displacer) {
-    const auto points = recording_.get<List<std::int32_t>>(all.displacers[displacer], "coordIndex");
-    const auto steps = recording_.get<List<Vec3f>>(all.displacers[displacer], "displacements");
-    for (std::size_t i = 0; i < std::min(points.size(), steps.size()); ++i)
-      all.ofPoint[points[i]].emplace_back(displacer, steps[i]);
+    const Displacement moves{recording_.get<List<std::int32_t>>(all.displacers[displacer], "coordIndex"),
+                             recording_.get<List<Vec3f>>(all.displacers[displacer], "displacements")};
+    moves.forEach(
+        [&](std::uint32_t point, const Vec3f& step) { all.ofPoint[point].emplace_back(displacer, step); });
   }
   return all;
 }

@@ -41,10 +41,7 @@ void addTriangles(const Fields& fields, NodeId geometry, std::size_t pointCount,
 
 /// Which child a Switch, LOD or FrameAnimation shows.
 std::int32_t choiceOf(const Fields& fields, NodeId node) {
-  const std::string& type = fields.graph().typeOf(node).name;
-  return fields.get<std::int32_t>(node, type == "Switch" ? "whichChoice"
-                                        : type == "LOD"  ? "level_changed"
-                                                         : "whichChoice_changed");
+  return fields.get<std::int32_t>(node, choiceFieldOf(fields.graph().typeOf(node)));
 }
 
 std::vector<std::size_t> identitiesOf(List<Instance> instances) {
@@ -69,7 +66,6 @@ List<Vec3f> Parts::skinOf(NodeId humanoid) const {
 
 bool Parts::update() {
   const bool isRegrouped = instances_.update();
-  if (std::exchange(revision_, fields().revision()) != revision_ || isRegrouped) boxes_.clear();
   if (isRegrouped) list();
   findShown();
   return isRegrouped;
@@ -105,6 +101,7 @@ void Parts::list() {
   const std::vector<std::size_t> identities = identitiesOf(instances);
   std::vector<Above> aboves;
   parts_.clear();
+  boxes_.clear();
   for (std::uint32_t i = 0; i < instances.size(); ++i) {
     const NodeId node = instances[i].node;
     const NodeType& type = fields().graph().typeOf(node);
@@ -139,13 +136,10 @@ void Parts::list() {
                    [](const Part& a, const Part& b) { return a.kind < b.kind; });
 }
 
-const Box& Parts::boxOf(NodeId shape) {
+Box Parts::boxOf(NodeId shape) {
   Measured& measured = boxes_[shape];
-  if (measured.bounds.forgetIfChanged(fields(), measured.at)) {
-    measured.box = measured.bounds.of(fields(), shape);
-    measured.at = fields().stamp();
-  }
-  return measured.box;
+  if (measured.bounds.forgetIfChanged(fields(), measured.at)) measured.at = fields().stamp();
+  return measured.bounds.of(fields(), shape);
 }
 
 void Parts::place(const Part& part, std::vector<glm::vec3>& points) {
@@ -165,9 +159,11 @@ void Parts::place(const Part& part, std::vector<glm::vec3>& points) {
       for (std::size_t i = 0; i < skin.size(); i += part.spacing) add(part.instance, toVector(skin[i]));
       break;
     }
-    case Kind::box:
-      for (const unsigned corner : {0U, 1U, 2U, 4U}) add(part.instance, boxOf(node).corner(corner));
+    case Kind::box: {
+      const Box box = boxOf(node);
+      for (const unsigned corner : {0U, 1U, 2U, 4U}) add(part.instance, box.corner(corner));
       break;
+    }
     case Kind::point: add(part.instance, {}); break;
   }
   // Far short of overflow, so that the page can still take their differences and squares.

@@ -39,7 +39,6 @@ class Parts {
  private:
   struct Measured {
     Bounds bounds;
-    Box box;
     Stamp at = 0;
   };
 
@@ -48,7 +47,7 @@ class Parts {
   void list();
   /// Adds the Shape's triangles to the skin, if it is made of the skin's points.
   bool joinSkin(NodeId shape, NodeId humanoid, Part& skin) const;
-  const Box& boxOf(NodeId shape);
+  Box boxOf(NodeId shape);
   void findShown();
 
   World& world_;
@@ -57,7 +56,6 @@ class Parts {
   /// By instance.
   std::vector<bool> isShown_;
   std::unordered_map<NodeId, Measured> boxes_;
-  std::uint64_t revision_ = 0;
 };
 
 }  // namespace x3flow::page

@@ -2,6 +2,7 @@
 
 #include "engine/world_state.hpp"
 #include "exporters/x3d/echoes.hpp"
+#include "nodes/hanim/channels.hpp"
 
 #include <fmt/core.h>
 
@@ -209,10 +210,8 @@ void Standing::resumeFollower(NodeId node) {
 void Standing::resumeMotion(NodeId node) {
   const auto increment = get<std::int32_t>(node, "frameIncrement");
   const std::int32_t lastFrame = get<std::int32_t>(node, "frameCount") - 1;
-  const auto endFrame = get<std::int32_t>(node, "endFrame");
-  const std::int32_t end = increment < 0  ? get<std::int32_t>(node, "startFrame")
-                           : endFrame > 0 ? std::min(endFrame, lastFrame)
-                                          : lastFrame;
+  const std::int32_t end = increment < 0 ? get<std::int32_t>(node, "startFrame")
+                                         : endOfMotion(get<std::int32_t>(node, "endFrame"), lastFrame);
   if (increment != 0 && !get<bool>(node, "loop") && get<std::int32_t>(node, "frameIndex") == end)
     set(node, "enabled", false);
 }

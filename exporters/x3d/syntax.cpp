@@ -1,6 +1,7 @@
 #include "exporters/x3d/syntax.hpp"
 
 #include <x3flow/text.hpp>
+#include "engine/images.hpp"
 #include "parsers/text.hpp"
 
 #include <fmt/format.h>
@@ -13,9 +14,7 @@ namespace {
 /// Pixels use all 32 bits, and would otherwise come out negative.
 void appendImages(std::string& text, List<std::int32_t> numbers) {
   while (numbers.size() >= 3) {
-    const std::size_t pixels =
-        std::min(numbers.size() - 3, static_cast<std::size_t>(std::max(numbers[0], 0)) *
-                                         static_cast<std::size_t>(std::max(numbers[1], 0)));
+    const std::size_t pixels = std::min<std::uint64_t>(sizeOfImage(numbers), numbers.size()) - 3;
     text += fmt::format("{}{}", text.empty() ? "" : ", ", fmt::join(numbers.first(3), " "));
     for (const std::int32_t pixel : numbers.subspan(3, pixels))
       fmt::format_to(std::back_inserter(text), " 0x{:X}", static_cast<std::uint32_t>(pixel));

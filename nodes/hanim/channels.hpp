@@ -1,4 +1,4 @@
-// What the `channels` and `joints` of an HAnimMotion say, and the lists that switch them off.
+// What the `channels` and `joints` of an HAnimMotion say, the lists that switch them off, and where it ends.
 #pragma once
 
 #include "engine/spelling.hpp"
@@ -59,6 +59,11 @@ struct Channels {
                    static_cast<std::uint8_t>(word[0] - 'X')});
   }
 };
+
+/// An endFrame of 0 means the last.
+inline std::int32_t endOfMotion(std::int32_t endFrame, std::int32_t lastFrame) {
+  return endFrame <= 0 ? lastFrame : std::min(endFrame, lastFrame);
+}
 
 /// A missing entry means TRUE.
 inline bool allows(List<bool> entries, std::size_t index) {

@@ -50,8 +50,8 @@ class Motion {
         static_cast<std::int32_t>(channels_->all.empty() ? 0 : (*values_).size() / channels_->all.size());
     frameCount_.announce(count);
     const std::int32_t lastFrame = std::max(count - 1, 0);
-    const Range range = std::minmax({std::clamp(*startFrame_, 0, lastFrame),
-                                     *endFrame_ <= 0 ? lastFrame : std::min(*endFrame_, lastFrame)});
+    const Range range =
+        std::minmax({std::clamp(*startFrame_, 0, lastFrame), endOfMotion(*endFrame_, lastFrame)});
     index_ = std::clamp(index_, 0, lastFrame);
 
     const bool isAllowed = allows(*motionsEnabled_, static_cast<std::size_t>(*place_));

@@ -94,8 +94,8 @@ void Paths::tapControls(NodeId node, Controls& controls) {
     controls.control = input(name);
   };
   if (!type.isPrototype && type.find("bboxDisplay")) controls.visible = input("visible");
-  if (isStandard(type, "Switch")) controlBy(Kind::choice, "whichChoice");
-  if (isStandard(type, "FrameAnimation")) controlBy(Kind::choice, "whichChoice_changed");
+  if (isStandard(type, "Switch") || isStandard(type, "FrameAnimation"))
+    controlBy(Kind::choice, choiceFieldOf(type));
   if (isStandard(type, "Billboard")) controlBy(Kind::billboard, "axisOfRotation");
   if (isStandard(type, "LOD")) {
     controlBy(Kind::lod, "center");
